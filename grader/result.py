@@ -1,0 +1,102 @@
+"""What grading one file yields: frozen data, put into words only when it is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+Status = Literal[
+    "passed",
+    "failed",
+    "unfinished",
+    "syntax_error",
+    "timeout",
+    "crashed",
+    "missing",
+    "grader_error",
+]
+Verdict = Literal["right", "wrong", "empty", "unknown"]
+Wording = Mapping[str, str]
+"""An author's text by language code. The key "" holds a text that serves every language."""
+
+
+class Message(NamedTuple):
+    text: str | Wording
+    """A key of the gettext catalogue, or an author's wording."""
+    args: Mapping[str, str | int] = {}
+    line: int | None = None
+
+    def at(self, line: int | None) -> "Message":
+        return self._replace(line=line)
+
+
+def message(text: str, **args: str | int) -> Message:
+    """A message to translate later. The catalogue test finds keys by this function's name."""
+    return Message(text, args)
+
+
+class BlankResult(NamedTuple):
+    verdict: Verdict
+    line: int | None = None
+    """None when the blank could not be found in the file."""
+    column: int = 0
+    answer: str = ""
+    mistake: str | None = None
+
+
+class CheckResult(NamedTuple):
+    name: str
+    label: Wording
+    passed: bool
+    private: bool
+
+
+class Evidence(NamedTuple):
+    """The one failing call that the learner is shown."""
+
+    label: Wording
+    call: str | None = None
+    expected: str | None = None
+    got: str | None = None
+    error: str | None = None
+
+
+class Result(NamedTuple):
+    exercise: str
+    status: Status
+    score: float
+    headline: Message
+    notes: tuple[Message, ...] = ()
+    blanks: tuple[BlankResult, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+    evidence: Evidence | None = None
+    output: str = ""
+    stuck_on: int | None = None
+    """Index of the blank that the headline is about."""
+
+    def renumbered(self, lines: Sequence[int]) -> "Result":
+        """The same result for a file whose line n stands at `lines[n - 1]`."""
+
+        def moved(line: int | None) -> int | None:
+            return lines[min(line, len(lines)) - 1] if line and lines else None
+
+        return self._replace(
+            headline=self.headline.at(moved(self.headline.line)),
+            notes=tuple(note.at(moved(note.line)) for note in self.notes),
+            blanks=tuple(blank._replace(line=moved(blank.line)) for blank in self.blanks),
+        )
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "Result":
+        """Undo `json.loads(json.dumps(result))`, which turns every tuple into a list."""
+        raw = cls(*fields)._asdict()
+        return cls(*fields)._replace(
+            headline=Message(*raw["headline"]),
+            notes=tuple(Message(*note) for note in raw["notes"]),
+            blanks=tuple(BlankResult(*blank) for blank in raw["blanks"]),
+            checks=tuple(CheckResult(*check) for check in raw["checks"]),
+            evidence=raw["evidence"] and Evidence(*raw["evidence"]),
+        )
+
+
+def missing(exercise: str, why: Message) -> Result:
+    """The result when there is no file to run."""
+    return Result(exercise, "missing", 0.0, why)
