@@ -1,0 +1,137 @@
+"""One exercise: a folder with template.py, checks.py, exercise.toml and, optionally, more."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.blanks.template import Template
+from grader.course.table import Table
+from grader.errors import UserError
+from grader.files import read_text
+from grader.i18n import _
+from grader.limits import Limits
+from grader.result import Wording
+
+
+class Mistake(NamedTuple):
+    id: str
+    message: Wording
+    answer: str | None
+    behaviour: str | None
+    """In a handout, the digest of what the wrong answer does stands in for that answer."""
+
+
+class Blank(NamedTuple):
+    answer: str | None
+    """None in a students' handout."""
+    also: tuple[str, ...]
+    group: str
+    hints: tuple[Wording, ...]
+    mistakes: tuple[Mistake, ...]
+    waived: dict[str, str]
+    """Mutants of the answer that are right too, each with the reason."""
+
+
+class Exercise:
+    def __init__(self, folder: Path, limits: Limits, packages: tuple[str, ...]) -> None:
+        """`limits` and `packages` are the course's, which the exercise may change or add to."""
+        self.folder = folder
+        self.name = folder.name
+        for required in ("exercise.toml", "template.py", "checks.py"):
+            if not (folder / required).is_file():
+                raise UserError(
+                    _("{path} is missing.").format(path=folder / required),
+                    _("Each exercise needs exercise.toml, template.py and checks.py."),
+                )
+        table = Table.read(folder / "exercise.toml")
+        table.only("title", "weight", "packages", "limits", "blanks", "also")
+        self.title = table.wording("title", self.name)
+        self.weight = table.positive("weight", 1)
+        self.limits = read_limits(table, limits)
+        self.packages = packages + table.strings("packages")
+        self.blanks = tuple(_read_blank(blank) for blank in table.tables("blanks"))
+        self.template = Template(read_text(folder / "template.py"))
+        also = table.items("also")
+        self.also = tuple(also.strings(number) for number in also.values)
+        """Other right ways to fill all the blanks at once."""
+
+        count = len(self.template.blanks)
+        for key, entries in [("blanks", self.blanks), *(("also", entry) for entry in self.also)]:
+            if len(entries) != count or not count:
+                raise table.error(
+                    key,
+                    _("it has {found} entries, and template.py has {count} blanks.").format(
+                        found=len(entries), count=count
+                    ),
+                    _("Write one entry for each `___`, in order. An exercise needs at least one."),
+                )
+        answers = tuple(blank.answer for blank in self.blanks if blank.answer is not None)
+        self.answers = None if self.recording.exists() else answers
+        """None in a students' handout."""
+        if self.answers is not None:
+            for blank in table.tables("blanks"):
+                for entry in (blank, *blank.tables("mistakes")):
+                    entry.get("answer", str)
+
+    @property
+    def checks(self) -> Path:
+        return self.folder / "checks.py"
+
+    @property
+    def recording(self) -> Path:
+        """In a handout, what the solution answered to the practice checks."""
+        return self.folder / "expected.json"
+
+    @cached_property
+    def data(self) -> Path | None:
+        """The folder of data files, which is the working folder of the learner's code."""
+        return self.folder / "data" if (self.folder / "data").is_dir() else None
+
+    @cached_property
+    def solution(self) -> str | None:
+        return None if self.answers is None else self.template.fill(self.answers)
+
+    @cached_property
+    def lesson(self) -> Wording:
+        """Markdown, from lesson.fr.md and lesson.en.md, or from lesson.md."""
+        paths = sorted(self.folder.glob("lesson*.md"))
+        return {path.stem.partition(".")[2]: read_text(path) for path in paths}
+
+    def group_of(self, index: int) -> list[int]:
+        """The blanks that are right only together with this one, itself included."""
+        group = self.blanks[index].group
+        return [i for i, b in enumerate(self.blanks) if i == index or (group and b.group == group)]
+
+    def hints_for(self, index: int) -> tuple[Wording, ...]:
+        """A blank's own hints, or else the first ones in its group."""
+        blanks = [self.blanks[i] for i in (index, *self.group_of(index))]
+        return next((blank.hints for blank in blanks if blank.hints), ())
+
+
+def read_limits(parent: Table, defaults: Limits) -> Limits:
+    table = parent.table("limits").only(*Limits._fields)
+    seconds, *sizes = (table.positive(key, value) for key, value in defaults._asdict().items())
+    return Limits(seconds, *(max(1, round(size)) for size in sizes))
+
+
+def _read_blank(table: Table) -> Blank:
+    table.only("answer", "also", "group", "hints", "mistakes", "waived")
+    hints, waived = table.items("hints"), table.table("waived")
+    return Blank(
+        answer=_code(table),
+        also=tuple(answer.strip() for answer in table.strings("also")),
+        group=table.get("group", str, ""),
+        hints=tuple(hints.wording(number) for number in hints.values),
+        mistakes=tuple(_read_mistake(mistake) for mistake in table.tables("mistakes")),
+        waived={mutant: waived.get(mutant, str) for mutant in waived.values},
+    )
+
+
+def _read_mistake(table: Table) -> Mistake:
+    table.only("id", "answer", "behaviour", "message")
+    behaviour = table.get("behaviour", str, "") or None
+    return Mistake(table.get("id", str), table.wording("message"), _code(table), behaviour)
+
+
+def _code(table: Table) -> str | None:
+    return table.get("answer", str).strip() if "answer" in table.values else None
