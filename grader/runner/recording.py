@@ -1,0 +1,51 @@
+"""What the reference solution answered to each `agrees` call.
+
+The solution runs once, in a child like any file. A students' handout ships the recording instead.
+"""
+
+from collections import Counter
+from typing import NoReturn
+
+from grader.runner.proxy import Raised, Reply
+from grader.sandbox import wire
+
+_DEPTH = 200
+
+
+class Recording:
+    def __init__(self) -> None:
+        self.replies: dict[str, list[Reply]] = {}
+        self.is_open = True
+        """While open, it keeps the replies that it is shown. Then it gives them back."""
+        self._calls: Counter[str] = Counter()
+
+    def rewind(self) -> None:
+        self._calls.clear()
+
+    def expected(self, check: str, replies: list[Reply]) -> list[Reply]:
+        self._calls[check] += 1
+        key = f"{check} {self._calls[check]}"
+        if self.is_open:
+            wire.dumps(replies, _DEPTH, _not_plain)
+            self.replies[key] = replies
+        return self.replies[key]
+
+    def dumps(self, checks: set[str]) -> bytes:
+        """The part that belongs to these checks."""
+        kept = {k: v for k, v in self.replies.items() if k.rpartition(" ")[0] in checks}
+        return wire.dumps(kept, _DEPTH, _not_plain)
+
+    @classmethod
+    def loads(cls, data: bytes) -> "Recording":
+        recording = cls()
+        recording.is_open = False
+        for key, replies in wire.loads(data, _DEPTH, _not_plain).items():
+            recording.replies[key] = [
+                Reply(value, raised and Raised(*raised), printed, changed)
+                for value, raised, printed, changed in replies
+            ]
+        return recording
+
+
+def _not_plain(value: object) -> NoReturn:
+    raise TypeError(f"agrees() compares plain data, and the solution gave {value!r}")

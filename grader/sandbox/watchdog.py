@@ -1,0 +1,73 @@
+"""Ends a child that has used its time or its memory, from a thread of the trusted process.
+
+Time is the CPU that the child used plus the time it slept while a reply was due. Time spent
+waiting for a core does not count, so a loaded machine changes no mark.
+"""
+
+import contextlib
+import os
+import signal
+import threading
+import time
+
+from grader.sandbox.child import Cause, Child
+from grader.sandbox.launchers import kill
+
+_TICK = 0.05
+_QUICK_RUN = 0.15
+"""Most runs end sooner, and are never looked at."""
+_GRACE = 2.0
+"""How long a child has to say which line it was on."""
+_WALL_FACTOR, _MIN_WALL = 20, 60
+
+
+class Watchdog(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.child: Child | None = None
+        self.closed = threading.Event()
+
+    def run(self) -> None:
+        while not self.closed.wait(_TICK):
+            child = self.child
+            if child and child.status is None and time.monotonic() - child.started > _QUICK_RUN:
+                self._follow(child)
+
+    def _follow(self, child: Child) -> None:
+        import psutil  # slow to import
+
+        with contextlib.suppress(psutil.Error):
+            child.overrun = _wait_for_overrun(child)
+        if child.overrun == "time" and not child.process.own_clock and child.status is None:
+            with contextlib.suppress(OSError):
+                os.kill(child.process.pid, signal.SIGUSR1)
+            deadline = time.monotonic() + _GRACE
+            while child.status is None and time.monotonic() < deadline:
+                time.sleep(_TICK / 10)
+        if child.overrun and child.status is None:
+            kill(child.process.pid)
+
+
+def _wait_for_overrun(child: Child) -> Cause | None:
+    import psutil
+
+    process = psutil.Process(child.process.pid)
+    # A spawned child keeps its own clock, and has no rlimit to bound its memory.
+    spawned = child.process.own_clock
+    wall = child.seconds + _GRACE if spawned else max(_MIN_WALL, _WALL_FACTOR * child.seconds)
+    asleep, asleep_on = 0.0, 0
+    while child.status is None:
+        if time.monotonic() - child.started > wall:
+            return "time"
+        if spawned:
+            if process.memory_info().rss > (child.limits.memory_mb + 64) * 2**20:
+                return "memory"
+        else:
+            # Asleep twice over the same reply: not a child that has answered and waits for us.
+            awaited = child.awaited if process.status() == psutil.STATUS_SLEEPING else 0
+            asleep += _TICK if awaited and awaited == asleep_on else 0
+            asleep_on = awaited
+            if sum(process.cpu_times()[:2]) + asleep > child.seconds:
+                return "time"
+        time.sleep(_TICK)
+    return None
