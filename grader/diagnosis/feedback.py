@@ -1,0 +1,302 @@
+"""Choosing the one message that comes first, the call that shows it, and the notes after it.
+
+Values, errors and output all come from the run of the learner's own file.
+"""
+
+import re
+from typing import NamedTuple
+
+from grader.blanks.align import Change
+from grader.blanks.tokens import line_at
+from grader.diagnosis.attempt import Attempt, is_remains_of_blank
+from grader.diagnosis.exceptions import (
+    explain_exception,
+    explain_missing,
+    explain_remains,
+    explain_stop,
+)
+from grader.diagnosis.show import show, show_both, show_step
+from grader.diagnosis.slips import decimal_comma, explain_spelling, explain_syntax_error
+from grader.diagnosis.values import explain_difference
+from grader.diagnosis.verdicts import Judgement
+from grader.files import printable
+from grader.result import Evidence, Message, Status, message
+from grader.runner.proxy import Raised
+from grader.runner.run import Failure, Outcome, Run
+
+_OUTPUT_KEPT = 2000
+_STRAY = frozenset({"EOFError", "SystemExit", "ImportError", "PermissionError"})
+# Python's line numbers are those of the code without its comments.
+_LINE_NUMBER = re.compile(r" \(detected at line \d+\)| on line \d+")
+
+
+class Feedback(NamedTuple):
+    status: Status
+    headline: Message
+    notes: tuple[Message, ...]
+    evidence: Evidence | None
+    output: str
+    stuck_on: int | None
+
+
+def praise(attempt: Attempt, run: Run) -> Feedback:
+    notes = tuple(explain_exception(error, attempt) for error, _names in run.load_errors[:3])
+    calls = (reply for outcome in run.outcomes for step, reply in outcome.log if step.call)
+    printed = "".join(reply.printed for reply in calls)
+    headline = message("Well done: every check passes.")
+    return Feedback("passed", headline, notes, None, _output(run, printed), None)
+
+
+def advise(attempt: Attempt, run: Run, judgement: Judgement) -> Feedback:
+    return _Adviser(attempt, run, judgement).feedback()
+
+
+def _output(run: Run, printed: str) -> str:
+    return printable((run.load_output + printed)[:_OUTPUT_KEPT])
+
+
+class _Adviser:
+    def __init__(self, attempt: Attempt, run: Run, judgement: Judgement) -> None:
+        self.attempt, self.run, self.judgement = attempt, run, judgement
+        self.empty = [i for i, verdict in enumerate(judgement.verdicts) if verdict == "empty"]
+        self.syntax_error = self._syntax_error()
+        self.blank = self._blank_to_talk_about()
+        self.outcome = self._best_example()
+        self.failure = (self.outcome and self.outcome.failure) or Failure()
+        self.error = self.syntax_error or self._error_behind(self.failure)
+
+    def feedback(self) -> Feedback:
+        headline, shows_example = self._headline()
+        undecided = (i for i, verdict in enumerate(self.judgement.verdicts) if verdict != "right")
+        stuck_on = (
+            self.blank if self.blank is not None else next(iter([*self.empty, *undecided]), None)
+        )
+        step, reply = self.failure[:2]
+        printed = reply.printed if step and step.call and reply else ""
+        return Feedback(
+            self._status(),
+            headline,
+            tuple(note for note in self._notes() if note != headline),
+            self._evidence() if shows_example else None,
+            _output(self.run, printed),
+            stuck_on,
+        )
+
+    def _status(self) -> Status:
+        if self.run.stop:
+            return "timeout" if self.run.stop.cause == "time" else "crashed"
+        if self.syntax_error:
+            return "syntax_error"
+        errors = (self._error_behind(o.failure) for o in self.run.outcomes if o.failure)
+        return "unfinished" if self.empty or any(map(_is_unfilled, errors)) else "failed"
+
+    def _syntax_error(self) -> Raised | None:
+        """The file's syntax error, unless it is only a blank where an operator belongs."""
+        error = self.run.syntax_error
+        if error is None or any(self.attempt.line(i) == error.line for i in self.empty):
+            return None
+        return error
+
+    def _blank_to_talk_about(self) -> int | None:
+        """The wrong blank where the file broke, or else the first one."""
+        judgement = self.judgement
+        wrong = sorted({*judgement.failing, *judgement.mistakes})
+        broke = [self.syntax_error.line] if self.syntax_error else []
+        broke += self.run.stop.lines if self.run.stop else ()
+        return min(
+            wrong,
+            key=lambda i: (self.attempt.line(i) not in broke, judgement.verdicts[i] != "wrong"),
+            default=None,
+        )
+
+    def _best_example(self) -> Outcome | None:
+        """The first failure that this blank causes, if possible with no other blank's help."""
+        failed = {n: outcome for n, outcome in enumerate(self.run.outcomes) if outcome.failure}
+        if self.run.stop:
+            return list(failed.values())[-1] if failed and self.run.stop.lines else None
+        if self.blank is None or self.blank not in self.judgement.failing:
+            return next(iter(failed.values()), None)
+        trial = self.judgement.failing[self.blank]
+        others = [other for other in self.judgement.failing.values() if other is not trial]
+        line = self.attempt.line(self.blank)
+        candidates = []
+        for n, outcome in failed.items():
+            error = self._error_behind(outcome.failure)
+            shared = bool(self.empty) or not all(other.checks[n] for other in others)
+            if not trial.checks[n] and not (
+                _is_unfilled(error) or (error and shared and error.line != line)
+            ):
+                candidates.append((not all(other.checks[n] for other in others), n))
+        return failed[min(candidates)[1]] if candidates else None
+
+    def _error_behind(self, failure: Failure | None) -> Raised | None:
+        """The failure's exception or, for a missing variable, the one that kept it undefined."""
+        error = failure.reply.raised if failure and failure.reply else None
+        for earlier, names in reversed(self.run.load_errors):
+            is_undefined = error and ("NameError" in error.kinds or error.line is None)
+            if error and is_undefined and error.name in names and error.name != earlier.name:
+                error = earlier
+        return error
+
+    def _headline(self) -> tuple[Message, bool]:
+        """The message, and whether the failing example helps to understand it."""
+        attempt, cause = self.attempt, self.judgement.cause
+        if self.run.stop:
+            return explain_stop(self.run.stop, attempt), True
+        if self.syntax_error:
+            statements = attempt.alignment.statements
+            return explain_syntax_error(self.syntax_error, attempt.code, statements), True
+        for i in self.empty:
+            if attempt.answers[i] not in ("___", ""):
+                return explain_remains(attempt.answers[i]).at(attempt.line(i)), False
+        if self.blank is not None:
+            return self._explain_blank(self.blank), True
+        if self.empty and not (cause and self.error and not _is_unfilled(self.error)):
+            return self._blanks_left(), False
+        return self._explain_rest(cause), True
+
+    def _explain_blank(self, index: int) -> Message:
+        attempt, judgement = self.attempt, self.judgement
+        mistake = judgement.mistakes.get(index)
+        if index not in judgement.failing and mistake:  # a handout cannot be sure of the line
+            return Message(mistake.message)
+        answer, reference = attempt.answers[index], attempt.reference[index]
+        if judgement.verdicts[index] == "wrong":
+            found = (
+                decimal_comma(answer, reference)
+                or (mistake and Message(mistake.message))
+                or explain_spelling(answer, reference)
+            )
+        else:
+            found = None
+        found = found or self._explain_failure()
+        if found is None and (
+            len(attempt.exercise.group_of(index)) > 1 or judgement.verdicts[index] != "wrong"
+        ):
+            found = message(
+                "These blanks work as a team, and together they do not give the expected "
+                "result yet."
+            )
+        found = found or message("This blank does not give the expected result yet.")
+        return found.at(attempt.line(index))
+
+    def _explain_rest(self, cause: Change | None) -> Message:
+        """No blank is to blame, or none can be."""
+        attempt = self.attempt
+        if self.error and (self.error.name or not cause):
+            return self._explain_failure() or explain_exception(self.error, attempt)
+        if printed := self._prints_instead_of_returning():
+            return printed
+        solution = attempt.exercise.solution
+        for change in [cause] if cause else attempt.alignment.changes:
+            if solution and change.now:
+                own = attempt.code[change.now.start : change.now.end]
+                if slip := decimal_comma(own, attempt.given_text(change)) or explain_spelling(
+                    own, solution
+                ):
+                    return slip.at(line_at(attempt.code, change.now.start))
+        if cause:
+            return self._describe(cause)
+        if self.outcome is None:
+            return message("The practice checks pass, but a private check does not.")
+        found = self._explain_failure() or message(
+            "Your code does not give the expected result yet."
+        )
+        return found.at(found.line or self._function_line())
+
+    def _explain_failure(self) -> Message | None:
+        step, reply, difference, fault = self.failure
+        if self.error:
+            asked = step and step.call is None and step.name == self.error.name
+            if asked and self.error.line is None and self.error.name:
+                return explain_missing(self.error.name, self.run.names, self.attempt)
+            return explain_exception(self.error, self.attempt)
+        found = self._prints_instead_of_returning() or (
+            difference and explain_difference(difference)
+        )
+        if not found and reply and reply.changed:
+            return message("Your function modifies the list or array that it is given.")
+        if not found and fault:
+            return message("Your code gives a value of a kind that the check cannot use.")
+        return found or None
+
+    def _function_name(self) -> str | None:
+        step = self.failure.step
+        return step.parent.name if step and step.call is not None and step.parent else None
+
+    def _function_line(self) -> int | None:
+        header = ("def", self._function_name())
+        starts = [s.start for s in self.attempt.alignment.statements if s.words[:2] == header]
+        return line_at(self.attempt.code, starts[-1]) if starts else None
+
+    def _prints_instead_of_returning(self) -> Message | None:
+        reply, difference = self.failure.reply, self.failure.difference
+        if not reply or reply.value is not None or not reply.printed or self.error:
+            return None
+        if difference and (difference.about != "value" or difference.got is not None):
+            return None
+        scope = (self._function_name(),)
+        body = [s for s in self.attempt.alignment.statements if s.scope[-1:] == scope]
+        if not body or "print" not in body[-1].words:
+            return None
+        return message(
+            "`print` only shows a value. To hand it to the rest of the program, use `return`."
+        ).at(line_at(self.attempt.code, body[-1].start))
+
+    def _blanks_left(self) -> Message:
+        if len(self.empty) == 1:
+            return explain_remains("___").at(self.attempt.line(self.empty[0]))
+        return message(
+            "{count} blanks are still to fill: replace each `___` with your answer.",
+            count=len(self.empty),
+        )
+
+    def _describe(self, change: Change) -> Message:
+        given = " ".join(self.attempt.given_text(change).split())
+        if change.now is None:
+            return message("This line of the given code is gone: `{code}`", code=given)
+        return message("The given code was changed here. It was: `{code}`", code=given).at(
+            line_at(self.attempt.code, change.now.start)
+        )
+
+    def _notes(self) -> list[Message]:
+        attempt, judgement = self.attempt, self.judgement
+        notes = []
+        if judgement.cause:
+            notes.append(self._describe(judgement.cause))
+        elif len(attempt.spans) < len(judgement.verdicts):
+            notes.append(
+                message("Some blanks cannot be found in your file, so it is judged check by check.")
+            )
+        elif not judgement.fits:
+            notes += map(self._describe, attempt.alignment.changes[:1])
+        strays = (
+            error for error, _names in self.run.load_errors if _STRAY.intersection(error.kinds)
+        )
+        return notes + [explain_exception(error, attempt) for error in strays][:2]
+
+    def _evidence(self) -> Evidence | None:
+        error = self.error and printable(
+            _LINE_NUMBER.sub("", f"{self.error.kinds[0]}: {self.error.text}")
+        )
+        if self.syntax_error:
+            return Evidence({}, error=error)
+        if self.outcome is None:
+            return None
+        step, reply, difference, _fault = self.failure
+        expected = got = None
+        if difference:
+            expected, got = show_both(difference.expected, difference.got)
+            expected = difference.expected if difference.about == "raises" else expected
+        elif reply:
+            got = show(reply.value)
+        if self.error:
+            got = None
+            error = error if self.error.line else None  # the rest are about our own requests
+        return Evidence(
+            self.outcome.check.label, show_step(step) or None, expected, got, error or None
+        )
+
+
+def _is_unfilled(error: Raised | None) -> bool:
+    return error is not None and is_remains_of_blank(error.name or "")

@@ -1,0 +1,75 @@
+"""Values and calls as a beginner would type them, cut to a readable length."""
+
+from itertools import islice
+from typing import Any
+
+from grader.files import printable
+from grader.runner.compare import is_array, plain
+from grader.runner.proxy import Handle, Step
+
+_ITEMS = 8
+_LENGTH = 200
+
+
+def show(value: object, digits: int = 6) -> str:
+    return _cut(_show(value, digits, 4))
+
+
+def show_both(expected: object, got: object) -> tuple[str, str]:
+    """With as many digits as it takes to see that they differ."""
+    for digits in (6, 10, 17):
+        if (texts := (show(expected, digits), show(got, digits)))[0] != texts[1]:
+            break
+    return texts
+
+
+def show_step(step: Step | None) -> str:
+    return _cut(_show_step(step))
+
+
+def _cut(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= _LENGTH else text[: _LENGTH - 1] + "…"
+
+
+def _show_step(step: Step | None, depth: int = 6) -> str:
+    if step is None or not depth:
+        return ""
+    before = _show_step(step.parent, depth - 1)
+    if step.call is None:
+        return f"{before}.{step.name}" if before else str(step.name)
+    args, kwargs = step.call
+    shown = [_argument(a, depth) for a in args]
+    shown += (f"{name}={_argument(a, depth)}" for name, a in kwargs.items())
+    return f"{before}({', '.join(shown)})"
+
+
+def _argument(value: object, depth: int) -> str:
+    return _show_step(value._step_, depth - 1) if isinstance(value, Handle) else _show(value, 6, 4)
+
+
+def _show(value: Any, digits: int, depth: int) -> str:
+    value = plain(value)
+    if isinstance(value, float):
+        return repr(float(f"{value:.{digits}g}") + 0.0)
+    if isinstance(value, int) and value.bit_length() > 600:
+        return hex(value)[:_LENGTH]
+    if isinstance(value, str | bytes):
+        return repr(value[:_LENGTH])
+    if is_array(value):
+        corner = value[(slice(_ITEMS + 1),) * value.ndim]
+        return f"array({_show(corner.tolist(), digits, depth)})"
+    if not isinstance(value, list | tuple | set | frozenset | dict):
+        return "<function>" if value is len else repr(value)
+    if not value or not depth:
+        return "…" if value else repr(value)
+    items = [_show(item, digits, depth - 1) for item in islice(value, _ITEMS)]
+    if isinstance(value, dict):
+        pairs = zip(items, value.values(), strict=False)
+        items = [f"{key}: {_show(item, digits, depth - 1)}" for key, item in pairs]
+    elif isinstance(value, set | frozenset):
+        items = sorted(_show(item, digits, depth - 1) for item in value)[:_ITEMS]
+    text = ", ".join([*items, "…"] if len(value) > _ITEMS else items)
+    if isinstance(value, tuple):
+        return f"({text},)" if len(value) == 1 else f"({text})"
+    return f"[{text}]" if isinstance(value, list) else f"{{{text}}}"

@@ -1,0 +1,173 @@
+"""A verdict for each blank.
+
+To judge one blank, the others get their reference answers, in the learner's own code. That proves
+something only if the code passes with all of them replaced, which is tried first.
+"""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from grader.blanks.align import Change
+from grader.course.exercise import Mistake
+from grader.diagnosis.attempt import Attempt, same_answer
+from grader.diagnosis.trials import Budget, Trial
+from grader.result import Verdict
+
+_LARGEST_GROUP = 4
+"""With more suspects in one group, there are too many ways to repair it to try them all."""
+_CHANGES_TRIED = 4
+
+
+class Judgement(NamedTuple):
+    verdicts: list[Verdict]
+    mistakes: dict[int, Mistake]
+    failing: dict[int, Trial]
+    """For each blank that is wrong, alone or with its group, the trial that showed it."""
+    fits: bool
+    """Every blank was found, and the blanks are all that is wrong."""
+    cause: Change | None = None
+    """The change to the given code that is proved to do harm."""
+
+
+def judge(attempt: Attempt, own: Trial, budget: Budget) -> Judgement:
+    return _Judge(attempt, own, budget).judgement()
+
+
+class _Judge:
+    def __init__(self, attempt: Attempt, own: Trial, budget: Budget) -> None:
+        self.attempt, self.exercise, self.own, self.budget = attempt, attempt.exercise, own, budget
+        self.verdicts: list[Verdict] = [
+            "empty" if i in attempt.spans and attempt.is_empty(i) else "unknown"
+            for i in range(len(self.exercise.blanks))
+        ]
+        self.filled = [i for i in attempt.spans if self.verdicts[i] != "empty"]
+        self.mistakes: dict[int, Mistake] = {}
+        self.failing: dict[int, Trial] = {}
+
+    def judgement(self) -> Judgement:
+        attempt = self.attempt
+        if attempt.code == attempt.template.source:
+            return self._done(fits=True)
+        if self.exercise.answers is None:
+            return self._without_answers()
+        if not self.budget.passes(attempt.keeping(())):
+            doubtful = attempt.on_altered_lines()
+            if not self.budget.passes(attempt.keeping(doubtful)):
+                return self._outside_the_blanks()
+            # Those lines work as they are: they were rewritten, and only looked like the template.
+            attempt.forget(doubtful)
+            self._set(doubtful, "unknown")
+            self.filled = [i for i in self.filled if i not in doubtful]
+        for group in self._groups():
+            self._judge_group(group)
+        if all(verdict == "right" for verdict in self.verdicts):
+            # Each answer works alone, and yet the file fails: no single one can be blamed.
+            self._set([i for i in self.filled if not attempt.is_reference(i)], "unknown")
+            return self._done(fits=False)
+        return self._done(fits=len(attempt.spans) == len(self.verdicts))
+
+    def _done(self, fits: bool, cause: Change | None = None) -> Judgement:
+        return Judgement(self.verdicts, self.mistakes, self.failing, fits, cause)
+
+    def _set(self, blanks: "list[int] | set[int]", verdict: Verdict) -> None:
+        for i in blanks:
+            self.verdicts[i] = verdict
+
+    def _groups(self) -> list[list[int]]:
+        groups: list[set[int]] = []
+        declared = (self.exercise.group_of(i) for i in self.attempt.spans)
+        for members in map(set, (*declared, *self.attempt.alignment.entangled)):
+            joined = members.union(*(group for group in groups if group & members))
+            groups = [*(group for group in groups if not group & members), joined]
+        return sorted(map(sorted, groups))
+
+    def _judge_group(self, group: list[int]) -> None:
+        attempt = self.attempt
+        filled = [i for i in group if i in self.filled]
+        suspects = {i for i in filled if not attempt.is_reference(i)}
+        trial = self.budget.run(attempt.keeping(suspects))
+        if trial and trial.passed:
+            self._set(filled, "right")
+            return
+        entangled = any(i in blanks for blanks in attempt.alignment.entangled for i in group)
+        if not entangled:
+            self._set(set(filled) - suspects, "right")
+        # The learner may have other values in mind for the rest of an unfinished group.
+        if trial is None or len(filled) < len(group):
+            return
+        self.failing.update(dict.fromkeys(suspects, trial))
+        if entangled or len(suspects) > _LARGEST_GROUP:
+            return
+        repairs = self._smallest_repairs(suspects)
+        self._set(suspects.difference(*repairs), "right")
+        for i in suspects.intersection(*repairs):
+            if len(group) == 1 or not self._is_listed_as_right(i):
+                self.verdicts[i] = "wrong"
+                self._recognise(i)
+        self.failing = {i: t for i, t in self.failing.items() if self.verdicts[i] != "right"}
+
+    def _smallest_repairs(self, suspects: set[int]) -> list[set[int]]:
+        """The smallest sets of answers whose replacement makes the group work."""
+        for size in range(1, len(suspects)):
+            candidates = map(set, combinations(sorted(suspects), size))
+            if found := [
+                c for c in candidates if self.budget.passes(self.attempt.keeping(suspects - c))
+            ]:
+                return found
+        return [suspects]
+
+    def _is_listed_as_right(self, index: int) -> bool:
+        listed = (*self.exercise.blanks[index].also, *(also[index] for also in self.exercise.also))
+        return any(same_answer(self.attempt.answers[index], answer) for answer in listed)
+
+    def _recognise(self, index: int) -> None:
+        """Find the known mistake that this answer behaves like."""
+        attempt, known = self.attempt, self.exercise.blanks[index].mistakes
+        for mistake in known:
+            if same_answer(attempt.answers[index], mistake.answer or ""):
+                self.mistakes[index] = mistake
+                return
+        trial = self.budget.run(attempt.keeping({index})) if known else None
+        if trial is None or trial.behaviour is None:
+            return
+        for mistake in known:
+            answers = list(attempt.reference)
+            answers[index] = mistake.answer or ""
+            code = attempt.template.fill(answers)
+            if self.budget.trials.run(self.exercise, code).behaviour == trial.behaviour:
+                self.mistakes[index] = mistake
+                return
+
+    def _outside_the_blanks(self) -> Judgement:
+        """Nothing can be called wrong now. An answer that works in the template is still right."""
+        attempt = self.attempt
+        for group in self._groups():
+            filled = [i for i in group if i in self.filled]
+            if filled and self.budget.passes(attempt.in_template(filled)):
+                self._set(filled, "right")
+        return self._done(fits=False, cause=self._harmful_change())
+
+    def _harmful_change(self) -> Change | None:
+        attempt = self.attempt
+        # A line whose blanks were not found cannot be restored with the learner's answers in it.
+        changes = [
+            c for c in attempt.alignment.changes if all(i in attempt.spans for i in c.blanks)
+        ]
+        tried = [[change] for change in changes[:_CHANGES_TRIED]]
+        for undone in (*tried, changes) if len(changes) > 1 else tried:
+            if not self.budget.passes(attempt.keeping((), undone)):
+                continue
+            # A renamed parameter breaks the reference answers only. Undoing it is no cure.
+            mended = self.budget.run(attempt.keeping(self.filled, undone))
+            if mended and sum(mended.checks) > sum(self.own.checks):
+                return undone[0]
+        return None
+
+    def _without_answers(self) -> Judgement:
+        """A handout can prove nothing about a blank, but knows how the known mistakes behave."""
+        for index, blank in enumerate(self.exercise.blanks):
+            for mistake in blank.mistakes:
+                if mistake.behaviour and mistake.behaviour == self.own.behaviour:
+                    self.mistakes[index] = mistake
+                    return self._done(fits=False)
+        return self._done(fits=False)

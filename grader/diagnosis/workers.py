@@ -1,0 +1,58 @@
+"""Graders on every core, for a class or for a whole course to verify."""
+
+import functools
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.course.course import Course
+from grader.diagnosis.grader import Grader
+from grader.i18n import language, set_language
+from grader.sandbox.launchers import Confinement
+
+
+def core_count() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 32)
+
+
+@contextmanager
+def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
+    """Enter it before starting any thread, a progress bar's included: on Linux it forks."""
+    # A spawned interpreter would import modules from the current folder, which may be a student's.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (language(),))
+    try:
+        pool.submit(int)  # the first task starts the workers
+        yield pool
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@functools.cache
+def warm_grader(folder: Path, seed: int, confinement: Confinement) -> tuple[Course, Grader]:
+    """This worker's course and grader. Its sandbox ends when the worker does."""
+    return Course(folder), Grader(seed, confinement)
+
+
+def _start_worker(code: str) -> None:
+    set_language(code)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
