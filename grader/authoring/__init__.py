@@ -1,0 +1,1 @@
+"""Making, proving and distributing a course."""

@@ -1,0 +1,47 @@
+"""For a course that declares its languages: nothing that a learner reads is missing."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.blanks.tokens import words
+from grader.course.exercise import Exercise
+from grader.i18n import _
+from grader.result import Wording
+
+HINT_STEPS = 3
+_CODE_IN_MARKDOWN = re.compile(r"```.*?```|`[^`\n]+`|^    [^\n]+", re.DOTALL | re.MULTILINE)
+
+
+def gaps(exercise: Exercise, labels: dict[str, Wording], languages: Sequence[str]) -> Iterator[str]:
+    texts = {"title": exercise.title, "lesson.*.md": exercise.lesson}
+    texts |= {f"checks.py, {name}": label for name, label in labels.items()}
+    for index, blank in enumerate(exercise.blanks):
+        key = f"blanks.{index + 1}"
+        texts |= {f"{key}.hints.{n}": hint for n, hint in enumerate(blank.hints, 1)}
+        texts |= {f"{key}.mistakes.{mistake.id}": mistake.message for mistake in blank.mistakes}
+        if (count := len(exercise.hints_for(index))) < HINT_STEPS:
+            yield _(
+                "Blank {number} has {count} of its {steps} hints. Add `[[blanks.hints]]`."
+            ).format(number=index + 1, count=count, steps=HINT_STEPS)
+    for place, wording in texts.items():
+        for code in languages:
+            if not wording.get(code) and not (len(languages) == 1 and wording.get("")):
+                yield _("`{place}` has no text in `{language}`. Write one.").format(
+                    place=place, language=code
+                )
+        for index, answer in enumerate(exercise.answers or ()):
+            if any(_gives_away(text, answer, exercise) for text in wording.values()):
+                yield _(
+                    "`{place}` holds the answer to blank {number} as code. Say it in words."
+                ).format(place=place, number=index + 1)
+
+
+def _gives_away(text: str, answer: str, exercise: Exercise) -> bool:
+    """A lone name or number is not searched for, nor code that the template shows anyway."""
+
+    def spaced(code: str) -> str:
+        return f" {' '.join(words(code))} "
+
+    if len(words(answer)) < 2 or spaced(answer) in spaced(exercise.template.source):
+        return False
+    return any(spaced(answer) in spaced(code) for code in _CODE_IN_MARKDOWN.findall(text))

@@ -1,0 +1,136 @@
+"""Grading a stream of students on a pool of workers. Each distinct program is graded once."""
+
+import functools
+import hashlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from queue import SimpleQueue
+from typing import NamedTuple, TypeVar
+
+from grader.batch.store import Store, fingerprint, grader_fingerprint
+from grader.blanks.tokens import program_of
+from grader.course.course import Course
+from grader.diagnosis.grader import read_source
+from grader.diagnosis.workers import warm_grader
+from grader.result import Result
+from grader.sandbox.launchers import Confinement
+
+Who = TypeVar("Who")
+Programs = Sequence[tuple[str, str]]
+"""The unit of work: a few pairs of an exercise's name and code."""
+Submit = Callable[[Programs], "Future[list[Result]]"]
+
+_CHUNK = 8
+_STUDENTS_AHEAD = 500
+"""How far the workers may get ahead of a slow file. It bounds memory."""
+
+
+class Graded(NamedTuple):
+    result: Result
+    source: str
+
+
+class _Pending(NamedTuple):
+    key: bytes
+    lines: tuple[int, ...]
+    source: str
+
+
+def grade_programs(
+    course_folder: Path, seed: int, confinement: Confinement, programs: Programs
+) -> list[Result]:
+    """What a worker does, on this machine or another."""
+    course, grader = warm_grader(course_folder, seed, confinement)
+    return [grader.grade_program(course.exercise(name), code) for name, code in programs]
+
+
+class Batch:
+    def __init__(
+        self, course: Course, store: Store, conditions: object, submit: Submit, jobs: int
+    ) -> None:
+        """`conditions` is whatever else a stored result depends on: the seed, the confinement."""
+        self.course, self.store, self.submit, self.jobs = course, store, submit, jobs
+        self.newly_graded = 0
+        """How many programs had to be run."""
+        self._conditions = f"{conditions} {grader_fingerprint()}"
+        self._fingerprint = functools.cache(self._fingerprint_of)
+        self._known = functools.lru_cache(maxsize=2000)(self._stored)
+        self._chunk: dict[bytes, tuple[str, str]] = {}
+        self._running: dict[Future[list[Result]], dict[bytes, tuple[str, str]]] = {}
+        self._finished: SimpleQueue[Future[list[Result]]] = SimpleQueue()
+        self._awaited: set[bytes] = set()
+        self._errors: dict[bytes, Result] = {}
+
+    def grade(
+        self, students: Iterable[tuple[Who, Mapping[str, bytes | Result]]]
+    ) -> Iterator[tuple[Who, dict[str, Graded]]]:
+        """Each student gives a file, or a ready result, for each exercise. Order is kept."""
+        queue: deque[tuple[Who, dict[str, Graded | _Pending]]] = deque()
+        for who, files in students:
+            queue.append((who, {name: self._start(name, file) for name, file in files.items()}))
+            while not self._finished.empty():
+                self._collect()
+            while queue and (len(queue) > _STUDENTS_AHEAD or self._is_ready(queue[0][1])):
+                yield self._finish(*queue.popleft())
+        while queue:
+            yield self._finish(*queue.popleft())
+
+    def _start(self, name: str, file: bytes | Result) -> Graded | _Pending:
+        source = file if isinstance(file, Result) else read_source(self.course.exercise(name), file)
+        if isinstance(source, Result):
+            return Graded(source, "")
+        code, lines = program_of(source)
+        text = self._fingerprint(name) + code
+        key = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+        if key not in self._awaited:
+            try:
+                return Graded(self._known(key).renumbered(lines), source)
+            except KeyError:
+                self._awaited.add(key)
+                self._chunk[key] = (name, code)
+                # Small chunks while a worker may be idle, larger ones to save round trips.
+                if len(self._chunk) >= _CHUNK or len(self._running) < 2 * self.jobs:
+                    self._send()
+        return _Pending(key, lines, source)
+
+    def _is_ready(self, work: dict[str, Graded | _Pending]) -> bool:
+        return not any(
+            type(item) is _Pending and item.key in self._awaited for item in work.values()
+        )
+
+    def _finish(
+        self, who: Who, work: dict[str, Graded | _Pending]
+    ) -> tuple[Who, dict[str, Graded]]:
+        while not self._is_ready(work):
+            if self._chunk and len(self._running) < 2 * self.jobs:
+                self._send()
+            self._collect()
+        return who, {
+            name: Graded(self._known(item.key).renumbered(item.lines), item.source)
+            if isinstance(item, _Pending)
+            else item
+            for name, item in work.items()
+        }
+
+    def _send(self) -> None:
+        future = self.submit(list(self._chunk.values()))
+        self._running[future], self._chunk = self._chunk, {}
+        future.add_done_callback(self._finished.put)
+
+    def _collect(self) -> None:
+        future = self._finished.get()
+        chunk = self._running.pop(future)
+        results = list(zip(chunk, future.result(), strict=True))
+        self.store.put(results)
+        self._errors.update((key, r) for key, r in results if r.status == "grader_error")
+        self._awaited.difference_update(chunk)
+        self.newly_graded += len(chunk)
+
+    def _stored(self, key: bytes) -> Result:
+        return self.store.get(key) or self._errors[key]
+
+    def _fingerprint_of(self, name: str) -> str:
+        files = [self.course.folder / "course.toml", *self.course.exercise(name).folder.rglob("*")]
+        return f"{self._conditions} {name} {fingerprint(files)}"

@@ -1,0 +1,74 @@
+"""The seed and the results of a class, kept so that a run can resume and a regrade is quick."""
+
+import hashlib
+import json
+import os
+import secrets
+import sqlite3
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.i18n import _
+from grader.result import Result
+
+_PACKAGE = Path(__file__).parents[1]
+_SCHEMA = """
+    PRAGMA synchronous = OFF;
+    PRAGMA locking_mode = EXCLUSIVE;
+    BEGIN EXCLUSIVE;
+    CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT);
+    CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, result TEXT);
+    COMMIT;
+"""
+
+
+class Store:
+    """One SQLite file. Its lock also keeps a second run out of the same folder."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._db = sqlite3.connect(path, timeout=1)
+            self._db.executescript(_SCHEMA)
+        except sqlite3.Error as error:
+            raise UserError(
+                _("{path} cannot be used: {error}.").format(path=path, error=error),
+                _("If no other `learn grade` is writing there, delete that file and run again."),
+            ) from None
+
+    def seed(self, wanted: int | None = None) -> int:
+        """The seed asked for, or else that of the last run, or else a new secret one."""
+        row = self._db.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
+        # 53 bits: the most that a JSON reader is sure to keep.
+        seed = wanted if wanted is not None else int(row[0]) if row else secrets.randbits(53)
+        with self._db:
+            self._db.execute("REPLACE INTO settings VALUES ('seed', ?)", (str(seed),))
+        return seed
+
+    def get(self, key: bytes) -> Result | None:
+        row = self._db.execute("SELECT result FROM results WHERE key = ?", (key,)).fetchone()
+        return Result.from_json(json.loads(row[0])) if row else None
+
+    def put(self, results: Iterable[tuple[bytes, Result]]) -> None:
+        """A grader error is not kept: the next run tries again."""
+        rows = [(key, json.dumps(r)) for key, r in results if r.status != "grader_error"]
+        with self._db:
+            self._db.executemany("REPLACE INTO results VALUES (?, ?)", rows)
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def grader_fingerprint() -> str:
+    """Changes with the grader's code or with Python."""
+    sources = [*_PACKAGE.glob("*/*.py"), *_PACKAGE.glob("*.py")]
+    return f"{sys.version} {fingerprint(sources)}"
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(files):
+        if path.is_file():
+            digest.update(os.fsencode(path.name) + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()

@@ -1,0 +1,84 @@
+"""The top-level command, and the one place where errors become a line and an exit status."""
+
+import contextlib
+import importlib
+import os
+import sys
+
+import click
+
+from grader import __version__
+from grader.cli.options import common_options
+from grader.errors import UserError
+from grader.files import printable
+from grader.i18n import _
+from grader.reports.encoding import tolerate_any_encoding
+
+# In the order of the help. Each is the function `command` of the module of that name.
+_COMMANDS = ("init", "check", "hint", "grade", "course")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
+        return command
+
+
+@click.group(
+    "learn",
+    cls=_LazyGroup,
+    subcommand_metavar=_("COMMAND"),
+    help=_("Fill in the blanks of Python exercises, and learn which one is wrong and why."),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="learn", message="%(prog)s %(version)s")
+@common_options
+def learn() -> None:
+    pass
+
+
+def run() -> int:
+    """A command gives its exit status by returning it."""
+    tolerate_any_encoding()
+    try:
+        status = learn.main(prog_name="learn", standalone_mode=False) or 0
+        sys.stdout.flush()
+        return int(status)
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        return 130
+    except UserError as error:
+        _complain(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _complain(_explain(error))
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    return 2
+
+
+def _explain(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        text = _("{path} does not exist. Check the name and the folder.")
+    elif isinstance(error, PermissionError):
+        text = _(
+            "Access to {path} is refused. Check its permissions, or close the program using it."
+        )
+    elif isinstance(error, IsADirectoryError):
+        text = _("{path} is a folder. Give a file.")
+    elif isinstance(error, NotADirectoryError | FileExistsError):
+        text = _("{path} is not a folder. Choose another name.")
+    else:
+        text = _("The system refused an operation: {error}")
+    return text.format(path=error.filename2 or error.filename, error=error)
+
+
+def _complain(text: str) -> None:
+    click.echo(printable(text), err=True)

@@ -1,0 +1,1 @@
+"""Results put into words: for a terminal, as JSON, and as the files that an instructor gets."""

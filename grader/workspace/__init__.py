@@ -1,0 +1,1 @@
+"""A learner's folder: their files, their course and their progress."""

@@ -1,0 +1,43 @@
+"""Hints: one step more at each call, about the blank that the learner is stuck on now."""
+
+from typing import NamedTuple
+
+from grader.blanks.align import align
+from grader.blanks.tokens import line_at
+from grader.files import decode
+from grader.result import Wording
+from grader.workspace.workspace import Workspace, digest_of
+
+
+class Hints(NamedTuple):
+    blank: int
+    line: int | None
+    shown: tuple[Wording, ...]
+    total: int
+
+
+def needs_check(workspace: Workspace, name: str) -> bool:
+    """Whether it takes a check to know where the learner is stuck."""
+    untouched = digest_of(workspace.course.exercise(name).template.source.encode())
+    return workspace.digest(name) not in (untouched, workspace.progress[name].checked)
+
+
+def next_hint(workspace: Workspace, name: str) -> Hints:
+    """For a file that is checked, or untouched."""
+    exercise = workspace.course.exercise(name)
+    stuck_on = workspace.progress[name].stuck_on if workspace.is_checked(name) else 0
+    blank = min(stuck_on, len(exercise.blanks) - 1)
+    hints = exercise.hints_for(blank)
+    # Blanks that share their hints share their count too.
+    key = str(next(i for i in exercise.group_of(blank) if exercise.hints_for(i) == hints))
+    workspace.progress.update(
+        name,
+        lambda old: old._replace(
+            hints={**old.hints, key: min(old.hints.get(key, 0) + 1, len(hints))}
+        ),
+    )
+    with workspace.path(name).open("rb") as file:
+        source = decode(file.read(exercise.limits.file_kb * 1000)) or ""
+    span = align(exercise.template, source).spans[blank]
+    line = span and line_at(source, span.start)
+    return Hints(blank, line, hints[: workspace.progress[name].hints[key]], len(hints))

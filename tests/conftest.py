@@ -1,0 +1,89 @@
+"""Tests use the course in the package, never `exercises/`, which a learner may have edited."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from grader.course.course import Course
+from grader.diagnosis.grader import Grader
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+LEARN = [sys.executable, "-m", "grader"]
+COURSE = Course()
+
+
+def environment(**changes):
+    inherited = {k: v for k, v in os.environ.items() if k not in ("FORCE_COLOR", "NO_COLOR")}
+    return inherited | {"LEARN_LANG": "en", "COLUMNS": "80", "PYTHONUTF8": "1"} | changes
+
+
+def exercise(query):
+    return COURSE.exercise(COURSE.resolve(query))
+
+
+def filled(query, *answers):
+    """An exercise's template with these answers or, with none, its solution."""
+    return exercise(query).template.fill(answers) if answers else exercise(query).solution
+
+
+def write_tree(root, files):
+    """`files` maps relative paths to text or bytes."""
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+@pytest.fixture
+def learn(tmp_path):
+    """Runs the real command, in `tmp_path` unless told otherwise. A traceback fails the test."""
+
+    def run(*arguments, cwd=tmp_path, env=None, input=""):
+        done = subprocess.run(
+            [*LEARN, *map(str, arguments)],
+            cwd=cwd,
+            env=environment(**(env or {})),
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=280,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def workspace(tmp_path, learn):
+    """`tmp_path`, made a workspace."""
+    assert learn("init").returncode == 0
+    return tmp_path
+
+
+@pytest.fixture
+def check(tmp_path, learn):
+    """The JSON result of `learn check --file` on some code."""
+
+    def run(query, source, *options, env=None):
+        write_tree(tmp_path, {"attempt.py": source})
+        return json.loads(
+            learn("check", query, "--file", "attempt.py", "--json", *options, env=env).stdout
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def grader():
+    """A warm grader with the real sandbox, for tests that need hundreds of runs."""
+    with Grader() as warm:
+        yield warm
