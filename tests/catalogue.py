@@ -6,6 +6,7 @@ from pathlib import Path
 import polib
 
 import grader
+from grader.course.course import BUILT_IN
 from grader.i18n import LOCALES
 
 PACKAGE = Path(grader.__file__).parent
@@ -14,7 +15,7 @@ PACKAGE = Path(grader.__file__).parent
 def used_messages():
     """Each message's key, with the file that uses it."""
     found = {}
-    for path in sorted([*PACKAGE.glob("*.py"), *PACKAGE.glob("*/*.py")]):
+    for path in sorted(p for p in PACKAGE.rglob("*.py") if BUILT_IN not in p.parents):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             name = isinstance(node, ast.Call) and getattr(node.func, "id", None)
             if name in ("_", "ngettext", "message") and isinstance(node.args[0], ast.Constant):

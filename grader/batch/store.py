@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from grader.course.course import BUILT_IN
 from grader.errors import UserError
 from grader.i18n import _
 from grader.result import Result
@@ -62,7 +63,7 @@ class Store:
 
 def grader_fingerprint() -> str:
     """Changes with the grader's code or with Python."""
-    sources = [*_PACKAGE.glob("*/*.py"), *_PACKAGE.glob("*.py")]
+    sources = (path for path in _PACKAGE.rglob("*.py") if BUILT_IN not in path.parents)
     return f"{sys.version} {fingerprint(sources)}"
 
 

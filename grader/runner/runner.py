@@ -43,7 +43,7 @@ class Runner:
         return Session(fixtures), fixtures
 
     def warm_up(self, exercise: Exercise, code: str = "") -> None:
-        self.sandbox.warm_up(_allowance(exercise, code))
+        self.sandbox.warm_up(allowance_for(exercise, code))
 
     def checks(self, exercise: Exercise) -> list["Check"]:
         if exercise not in self._checks:
@@ -99,7 +99,7 @@ class Runner:
         session, fixtures = self._pytest
         outcomes: list[Outcome] = []
         syntax_error = None
-        allowance = _allowance(exercise, code)
+        allowance = allowance_for(exercise, code)
         with (
             self.sandbox.child(allowance, seconds or exercise.limits.seconds) as child,
             _silenced(),
@@ -180,7 +180,7 @@ def _locate(error: BaseException, exercise: Exercise) -> str:
     return f"{where}{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
 
 
-def _allowance(exercise: Exercise, code: str) -> Allowance:
+def allowance_for(exercise: Exercise, code: str) -> Allowance:
     # A small process forks faster: import only the packages that are likely to be used.
     preload = tuple(p for p in exercise.packages if p in code or p in exercise.template.source)
     return Allowance(exercise.limits, exercise.packages, preload, exercise.data)
