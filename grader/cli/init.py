@@ -9,13 +9,17 @@ from grader.i18n import _
 
 
 @click.command("init", help=_("Make a workspace with the course's exercises."))
-@click.argument("folder", type=PATH, default=".", metavar=_("[FOLDER]"))
+@click.argument("folder", type=PATH, required=False, metavar=_("[FOLDER]"))
 @common_options
-def command(folder: Path) -> None:
+def command(folder: Path | None) -> None:
     from grader.reports.terminal import console, prose
     from grader.workspace.init import add_exercises
+    from grader.workspace.own_course import install_course
     from grader.workspace.workspace import Workspace
 
-    workspace = Workspace(folder, chosen_course())
+    around = None if folder else Workspace.around(Path.cwd())
+    workspace = around or Workspace((folder or Path.cwd()).resolve())
+    if course := chosen_course():
+        install_course(workspace, course)
     add_exercises(workspace)
     console().print(prose(_("Your exercises are in {path}.").format(path=workspace.exercises)))

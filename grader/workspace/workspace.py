@@ -51,12 +51,7 @@ class Workspace:
         return self.exercises / f"{exercise}.py"
 
     def digest(self, exercise: str) -> str:
-        """Of the file as it is now. The same after a copy that changed its line ends."""
-        try:
-            with self.path(exercise).open("rb") as file:
-                return digest_of(file.read(10**7))
-        except OSError:
-            return "none"
+        return digest_of_file(self.path(exercise))
 
     def is_checked(self, exercise: str) -> bool:
         """Whether the last check was of the file as it is now."""
@@ -96,5 +91,14 @@ class Workspace:
             self.progress.update(result.exercise, lambda old: Entry(*facts, old.hints))
 
 
+def digest_of_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return digest_of(file.read(10**7))
+    except OSError:
+        return "none"
+
+
 def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+    """The same after a copy that changed the line ends."""
+    return hashlib.sha256(data[: 10**7].replace(b"\r\n", b"\n")).hexdigest()[:16]
