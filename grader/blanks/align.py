@@ -14,6 +14,8 @@ from grader.blanks.tokens import BLANK, words
 
 # A template statement is compared with this many of the learner's at most.
 _MAX_CANDIDATES = 200
+# Steps of search for each such statement. A real file takes a few hundred.
+_FUEL = 50_000
 
 
 class Change(NamedTuple):
@@ -101,10 +103,15 @@ class _Aligner:
     def _pair_pattern(self, i: int, with_edits: bool) -> None:
         given = self.given[i]
         expected = [self.expected[blank] for blank in self.blanks[i]]
+        fuel = iter(range(_FUEL))
         found = {
             j: reading
             for j in (self._gap(i) or self._unpaired(given.scope))[:_MAX_CANDIDATES]
-            if (reading := match(given.words, self.own[j].words, expected, with_edits=with_edits))
+            if (
+                reading := match(
+                    given.words, self.own[j].words, expected, fuel, with_edits=with_edits
+                )
+            )
         }
         if not found:
             return

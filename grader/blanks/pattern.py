@@ -15,8 +15,6 @@ _FORMATTING = 20
 _BRACKET_GONE = 80
 EDIT = 200
 _ADDED_BY_FORMATTERS = frozenset("(),")
-# Bounds the search on a line that is far longer than any answer.
-_MAX_STEPS = 20_000
 
 
 class Match(NamedTuple):
@@ -29,9 +27,17 @@ class Match(NamedTuple):
 
 
 def match(
-    pattern: Words, actual: Words, expected: Sequence[Words | None], *, with_edits: bool
+    pattern: Words,
+    actual: Words,
+    expected: Sequence[Words | None],
+    fuel: Iterator[int],
+    *,
+    with_edits: bool,
 ) -> Match | None:
-    """The cheapest way to read `actual` as `pattern` with its blanks filled."""
+    """The cheapest way to read `actual` as `pattern` with its blanks filled.
+
+    Each step of the search takes an item of `fuel`. When there is none left, it gives up.
+    """
     given = [word for word in pattern if word != BLANK and word not in _ADDED_BY_FORMATTERS]
     edits = min(len(given) // 3, 3) if with_edits else 0
     if sum(word not in actual for word in given) > edits:
@@ -57,8 +63,7 @@ def match(
     ceiling = EDIT * (edits + 1) - 1
     queue: list[tuple[int, int, int, Ranges]] = [(0, 0, 0, ())]
     seen = set()
-    steps = 0
-    while queue and queue[0][0] <= ceiling and steps < _MAX_STEPS:
+    while queue and queue[0][0] <= ceiling:
         cost, i, j, ranges = heapq.heappop(queue)
         if (i, j, ranges) in seen:
             continue
@@ -71,7 +76,8 @@ def match(
             best, ceiling = Match(cost - cost % _FORMATTING, ranges, False), cost
             continue
         for extra, next_i, next_j, next_ranges in moves(i, j, ranges):
-            steps += 1
+            if next(fuel, None) is None:
+                return None
             if cost + extra <= ceiling:
                 heapq.heappush(queue, (cost + extra, next_i, next_j, next_ranges))
     return best

@@ -61,7 +61,7 @@ class _Adviser:
         self.empty = [i for i, verdict in enumerate(judgement.verdicts) if verdict == "empty"]
         self.syntax_error = self._syntax_error()
         self.blank = self._blank_to_talk_about()
-        self.outcome = self._best_example()
+        self.outcome, self.is_shared = self._best_example()
         self.failure = (self.outcome and self.outcome.failure) or Failure()
         self.error = self.syntax_error or self._error_behind(self.failure)
 
@@ -109,25 +109,24 @@ class _Adviser:
             default=None,
         )
 
-    def _best_example(self) -> Outcome | None:
-        """The first failure that this blank causes, if possible with no other blank's help."""
+    def _best_example(self) -> tuple[Outcome | None, bool]:
+        """The first failure that this blank causes, and whether another blank has a part in it."""
         failed = {n: outcome for n, outcome in enumerate(self.run.outcomes) if outcome.failure}
         if self.run.stop:
-            return list(failed.values())[-1] if failed and self.run.stop.lines else None
+            return list(failed.values())[-1] if failed and self.run.stop.lines else None, False
         if self.blank is None or self.blank not in self.judgement.failing:
-            return next(iter(failed.values()), None)
+            return next(iter(failed.values()), None), False
         trial = self.judgement.failing[self.blank]
         others = [other for other in self.judgement.failing.values() if other is not trial]
         line = self.attempt.line(self.blank)
         candidates = []
         for n, outcome in failed.items():
             error = self._error_behind(outcome.failure)
-            shared = bool(self.empty) or not all(other.checks[n] for other in others)
-            if not trial.checks[n] and not (
-                _is_unfilled(error) or (error and shared and error.line != line)
-            ):
-                candidates.append((not all(other.checks[n] for other in others), n))
-        return failed[min(candidates)[1]] if candidates else None
+            shared = not all(other.checks[n] for other in others)
+            is_elsewhere = error and (shared or self.empty) and error.line != line
+            if not (trial.checks[n] or _is_unfilled(error) or is_elsewhere):
+                candidates.append((outcome, shared))
+        return min(candidates, key=lambda candidate: candidate[1], default=(None, False))
 
     def _error_behind(self, failure: Failure | None) -> Raised | None:
         """The failure's exception or, for a missing variable, the one that kept it undefined."""
@@ -169,7 +168,8 @@ class _Adviser:
             )
         else:
             found = None
-        found = found or self._explain_failure()
+        if self.error or not self.is_shared:  # a pattern in shared values may be the other's doing
+            found = found or self._explain_failure()
         if found is None and (
             len(attempt.exercise.group_of(index)) > 1 or judgement.verdicts[index] != "wrong"
         ):

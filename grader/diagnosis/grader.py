@@ -8,6 +8,7 @@ from grader.diagnosis.attempt import Attempt, bare_template
 from grader.diagnosis.feedback import advise, praise
 from grader.diagnosis.trials import Budget, Trial, Trials
 from grader.diagnosis.verdicts import Judgement, judge
+from grader.errors import UserError
 from grader.files import decode, printable
 from grader.result import CheckResult, Result, message, missing
 from grader.runner.run import CheckFault, Run, SolutionFails
@@ -59,10 +60,15 @@ class Grader:
         """For the code of a `Program`. Files that share it share this result, renumbered."""
         try:
             return self._diagnose(exercise, code)
-        except (CheckFault, SandboxError) as error:
+        except UserError:
+            raise
+        except Exception as error:  # one file must not stop a class, and gets no zero for it
+            foreseen = isinstance(error, CheckFault | SandboxError)
             why = message(
                 "The grader could not do its job, and this is not your fault: {reason}",
-                reason=printable(str(error)),
+                reason=printable(
+                    str(error) if foreseen else f"{type(error).__name__} in the grader"
+                ),
             )
             return Result(exercise.name, "grader_error", 0.0, why)
 

@@ -9,6 +9,7 @@ from grader.sandbox.child import Child, Stop
 from grader.sandbox.wire import ERROR_CLASS, Ref
 
 Call = tuple[tuple[Any, ...], dict[str, Any]]
+_BYTES_PER_CHARACTER = 12  # an emoji, escaped in JSON
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -96,12 +97,13 @@ class Conversation:
         self.module = _named(Handle(self, Ref(0, "module")), Step(None))
         self.callables: dict[str, Any] = {}
         self.names: tuple[str, ...] = ()
-        self.load_errors: list[tuple[Raised, list[Any]]] = []
+        self.load_errors: list[tuple[Raised, list[str]]] = []
         """The top-level statements that failed, each with the names that it mentions."""
         self.load_output = ""
         self.pending: Step | None = None
         self.log: list[tuple[Step, Reply]] = []
         """The exchanges of the current check."""
+        self._bytes_allowed = child.limits.value_kb * 1000
         self._error_classes: dict[str, type[LearnerError]] = {}
 
     def load(self, code: str, filename: str) -> Raised | None:
@@ -115,7 +117,9 @@ class Conversation:
         match reply.value:
             case dict(callables), list(others), list(errors) if len(errors) <= 20:
                 self.names = tuple(n[:80] for n in (*callables, *others) if isinstance(n, str))
-                self.callables = {n: _named(v, Step(None, n)) for n, v in callables.items()}
+                self.callables = {
+                    n: _named(v, Step(None, n)) for n, v in callables.items() if type(n) is str
+                }
                 self.load_errors = [self._load_error(error) for error in errors]
                 return None
         self.child.abort(Stop("garbage"))
@@ -163,6 +167,9 @@ class Conversation:
                     reply = Reply(None, self._raised(payload), printed, changed)
             case _:
                 self.child.abort(Stop("garbage"))
+        self._bytes_allowed += _BYTES_PER_CHARACTER * len(printed)  # output has its own limit
+        if self.child.bytes_read > self._bytes_allowed:
+            self.child.abort(Stop("oversize"))
         if reply.raised and "MemoryError" in reply.raised.kinds:
             self._abort_on("memory", reply.raised)
         self.log.append((step, reply))
@@ -181,10 +188,10 @@ class Conversation:
                 return Raised(names or ("Exception",), text, line, name and name[:80])
         self.child.abort(Stop("garbage"))
 
-    def _load_error(self, payload: object) -> tuple[Raised, list[Any]]:
+    def _load_error(self, payload: object) -> tuple[Raised, list[str]]:
         match payload:
             case error, list(names):
-                return self._raised(error), names
+                return self._raised(error), [name for name in names if isinstance(name, str)]
         self.child.abort(Stop("garbage"))
 
     def _resolve(self, ref: Ref) -> object:

@@ -1,7 +1,7 @@
 """What one run of the checks against one piece of code yields."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.runner.compare import Difference, digest
 from grader.runner.proxy import Raised, Reply, Step
@@ -36,7 +36,7 @@ class Run(NamedTuple):
     outcomes: tuple[Outcome, ...]
     syntax_error: Raised | None
     stop: Stop | None
-    load_errors: list[tuple[Raised, list[Any]]]
+    load_errors: list[tuple[Raised, list[str]]]
     load_output: str
     names: tuple[str, ...]
     """What the file defines."""

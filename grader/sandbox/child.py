@@ -42,6 +42,7 @@ class Child:
         self.awaited = 0
         """The number of the reply that is being waited for, or 0."""
         self._received = 0
+        self.bytes_read = 0
         if process.replies.read(1) != b"\n":
             raise SandboxError(f"a worker could not start (status {self.close()})")
         self.started = time.monotonic()
@@ -62,6 +63,7 @@ class Child:
         if self.overrun or not line or line.startswith(_DUMP_STARTS):
             self._post_mortem(line)
         self.awaited = 0
+        self.bytes_read += len(line)
         try:
             return wire.loads(line, self.limits.value_depth + REPLY_DEPTH, resolve)
         except wire.WireError:
