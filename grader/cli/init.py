@@ -8,18 +8,23 @@ from grader.cli.options import PATH, chosen_course, common_options
 from grader.i18n import _
 
 
-@click.command("init", help=_("Make a workspace with the course's exercises."))
+@click.command("init", help=_("Make a workspace with the course's exercises, or update it."))
 @click.argument("folder", type=PATH, required=False, metavar=_("[FOLDER]"))
 @common_options
 def command(folder: Path | None) -> None:
-    from grader.reports.terminal import console, prose
+    from grader.reports.learner_text import show
+    from grader.reports.workspace_screens import init_screen
     from grader.workspace.init import add_exercises
     from grader.workspace.own_course import install_course
     from grader.workspace.workspace import Workspace
 
-    around = None if folder else Workspace.around(Path.cwd())
-    workspace = around or Workspace((folder or Path.cwd()).resolve())
+    root = (folder or Path.cwd()).resolve()
+    around = Workspace.around(root)
+    # A workspace goes inside another only when asked for by name, and never in its exercises/.
+    if around and (folder is None or root == around.exercises):
+        root = around.root
+    workspace = Workspace(root)
+    is_new = not workspace.exercises.exists()
     if course := chosen_course():
         install_course(workspace, course)
-    add_exercises(workspace)
-    console().print(prose(_("Your exercises are in {path}.").format(path=workspace.exercises)))
+    show(init_screen(workspace, add_exercises(workspace), is_new))

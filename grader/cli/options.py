@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from grader.errors import UserError
 from grader.i18n import LANGUAGES, _
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,5 +44,21 @@ def common_options(command: F) -> F:
     )(language_option(command))
 
 
+def _complete_exercise(context: click.Context, _argument: click.Parameter, start: str) -> list[str]:
+    from grader.workspace.workspace import Workspace
+
+    course = context.meta.get("course")
+    try:
+        workspace = Workspace.around(Path.cwd(), course) or Workspace(Path.cwd(), course)
+        names = workspace.course.names
+    except (UserError, OSError):
+        return []
+    # `sig` completes to `sigmoide`: a shell drops a candidate that starts otherwise.
+    spellings = names if not start or start[0].isdigit() else [n.partition("_")[2] for n in names]
+    return [spelling for spelling in spellings if spelling.startswith(start)]
+
+
 def exercise_argument(command: F) -> F:
-    return click.argument("exercise", required=False, metavar=_("[EXERCISE]"))(command)
+    return click.argument(
+        "exercise", required=False, metavar=_("[EXERCISE]"), shell_complete=_complete_exercise
+    )(command)

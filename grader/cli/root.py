@@ -15,7 +15,10 @@ from grader.i18n import _
 from grader.reports.encoding import tolerate_any_encoding
 
 # In the order of the help. Each is the function `command` of the module of that name.
-_COMMANDS = ("init", "check", "hint", "grade", "course")
+_COMMANDS = (
+    *("init", "list", "show", "check", "hint", "watch", "solution", "reset", "pack"),
+    *("grade", "course"),
+)
 
 
 class _LazyGroup(click.Group):
@@ -26,20 +29,25 @@ class _LazyGroup(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
+        command.short_help = command.get_short_help_str(200)  # wrapped, rather than cut
         return command
 
 
 @click.group(
     "learn",
     cls=_LazyGroup,
-    subcommand_metavar=_("COMMAND"),
+    invoke_without_command=True,
+    subcommand_metavar=_("[COMMAND]"),
     help=_("Fill in the blanks of Python exercises, and learn which one is wrong and why."),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="learn", message="%(prog)s %(version)s")
 @common_options
 def learn() -> None:
-    pass
+    if click.get_current_context().invoked_subcommand is None:
+        from grader.cli.list import show_overview
+
+        show_overview()
 
 
 def run() -> int:

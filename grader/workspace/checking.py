@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator
 
-from grader.diagnosis.grader import Grader
-from grader.errors import UserError
-from grader.i18n import _
+from grader.diagnosis.grader import Grader, read_source
 from grader.result import Result, message, missing
-from grader.workspace.workspace import Workspace
+from grader.workspace.workspace import Workspace, digest_of
 
 
-def check(workspace: Workspace, grader: Grader, name: str) -> tuple[Result, str]:
+def check(
+    workspace: Workspace, grader: Grader, name: str, visit: bool = True
+) -> tuple[Result, str]:
     """The result, and the text of the file."""
-    path = workspace.path(name)
-    if not path.exists():
-        raise UserError(_("{path} is missing.").format(path=path), _("`learn init` puts it back."))
-    digest = workspace.digest(name)
-    result, source = grader.grade_file(workspace.course.exercise(name), path)
-    workspace.record(result, digest)
+    exercise = workspace.course.exercise(name)
+    # Read once, so that the digest is of what was checked even if the learner saves meanwhile.
+    data = workspace.read(name)
+    grader.runner.warm_up(exercise)
+    source = read_source(exercise, data)
+    if isinstance(source, Result):
+        result, source = source, ""
+    else:
+        result = grader.grade(exercise, source)
+    workspace.record(result, digest_of(data), visit)
     return result, source
 
 
 def check_all(workspace: Workspace, grader: Grader) -> Iterator[Result]:
-    names = workspace.course.names
-    for name in names:
+    """The current exercise stays what it was."""
+    for name in workspace.course.names:
         if workspace.path(name).exists():
-            yield check(workspace, grader, name)[0]
+            yield check(workspace, grader, name, visit=False)[0]
         else:
             yield missing(name, message("There is no file for this exercise."))
-    # Checking them all is not working on the last one.
-    if first_left := workspace.next_after():
-        workspace.progress.update(first_left, lambda entry: entry)

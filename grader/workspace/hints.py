@@ -6,7 +6,7 @@ from grader.blanks.align import align
 from grader.blanks.tokens import line_at
 from grader.files import decode
 from grader.result import Wording
-from grader.workspace.workspace import Workspace, digest_of
+from grader.workspace.workspace import Workspace
 
 
 class Hints(NamedTuple):
@@ -16,16 +16,12 @@ class Hints(NamedTuple):
     total: int
 
 
-def needs_check(workspace: Workspace, name: str) -> bool:
-    """Whether it takes a check to know where the learner is stuck."""
-    untouched = digest_of(workspace.course.exercise(name).template.source.encode())
-    return workspace.digest(name) not in (untouched, workspace.progress[name].checked)
-
-
-def next_hint(workspace: Workspace, name: str) -> Hints:
-    """For a file that is checked, or untouched."""
+def next_hint(workspace: Workspace, name: str) -> Hints | None:
+    """For a file that is checked, or untouched. None when no blank is at fault."""
     exercise = workspace.course.exercise(name)
     stuck_on = workspace.progress[name].stuck_on if workspace.is_checked(name) else 0
+    if stuck_on is None:
+        return None
     blank = min(stuck_on, len(exercise.blanks) - 1)
     hints = exercise.hints_for(blank)
     # Blanks that share their hints share their count too.
@@ -36,8 +32,7 @@ def next_hint(workspace: Workspace, name: str) -> Hints:
             hints={**old.hints, key: min(old.hints.get(key, 0) + 1, len(hints))}
         ),
     )
-    with workspace.path(name).open("rb") as file:
-        source = decode(file.read(exercise.limits.file_kb * 1000)) or ""
+    source = decode(workspace.read(name)[: exercise.limits.file_kb * 1000]) or ""
     span = align(exercise.template, source).spans[blank]
     line = span and line_at(source, span.start)
     return Hints(blank, line, hints[: workspace.progress[name].hints[key]], len(hints))

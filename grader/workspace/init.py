@@ -1,11 +1,14 @@
 """Writing a course's files into a workspace, never over a learner's work."""
 
-import contextlib
-import json
+import itertools
+import os
+import shutil
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from grader.files import write_atomically
+from grader.workspace.progress import Entry
 from grader.workspace.workspace import Workspace, digest_of, digest_of_file
 
 
@@ -25,7 +28,7 @@ def add_exercises(workspace: Workspace) -> Changes:
     files = dict(_course_files(workspace))
     workspace.exercises.mkdir(parents=True, exist_ok=True)
     workspace.state.mkdir(exist_ok=True)
-    written = _written(workspace)
+    written = workspace.written
     for path in sorted(workspace.exercises.iterdir()):
         if path.name in written.keys() - files and digest_of_file(path) == written[path.name]:
             path.unlink()
@@ -43,7 +46,7 @@ def add_exercises(workspace: Workspace) -> Changes:
             write_atomically(path, content)
             changes.refreshed.append(name)
         written[name] = new
-    _remember(workspace, written)
+    workspace.save_written()
     return changes
 
 
@@ -56,12 +59,21 @@ def _course_files(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
                 yield file.name, file.read_bytes()
 
 
-def _written(workspace: Workspace) -> dict[str, str]:
-    """The digest of each file as we wrote it. Without it, every file counts as edited."""
-    with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
-        return dict(json.loads((workspace.state / "written.json").read_bytes()))
-    return {}
-
-
-def _remember(workspace: Workspace, written: dict[str, str]) -> None:
-    write_atomically(workspace.state / "written.json", json.dumps(written, indent=1) + "\n")
+def reset(workspace: Workspace, name: str) -> Path | None:
+    """Put the template back. Gives the backup, if there was anything to keep."""
+    path, template = workspace.path(name), workspace.course.exercise(name).template.source.encode()
+    backup = None
+    (workspace.state / "backups").mkdir(parents=True, exist_ok=True)
+    if path.exists() and workspace.digest(name) != digest_of(template):
+        copies = (workspace.state / "backups" / f"{name}.{n}.py" for n in itertools.count(1))
+        backup = next(copy for copy in copies if not copy.exists())
+        with path.open("rb") as work, backup.open("xb") as copy:
+            shutil.copyfileobj(work, copy)
+            copy.flush()
+            os.fsync(copy.fileno())
+    workspace.exercises.mkdir(exist_ok=True)
+    write_atomically(path, template)
+    workspace.written[path.name] = digest_of(template)
+    workspace.save_written()
+    workspace.progress.update(name, lambda _old: Entry())
+    return backup

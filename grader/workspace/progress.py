@@ -2,25 +2,38 @@
 
 import json
 import os
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from grader.errors import UserError
 from grader.files import write_atomically
 from grader.i18n import _
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 class Entry(NamedTuple):
     checked: str = ""
     """A digest of the file at its last check."""
     passed: bool = False
-    stuck_on: int = 0
-    """The blank that this check was about."""
+    stuck_on: int | None = 0
+    """The blank that this check was about. None when the fault lies outside the blanks."""
     hints: dict[str, int] = {}
     """For each blank, counted from 0, how many of its hints were shown."""
+
+
+class _Update(NamedTuple):
+    exercise: str
+    change: Callable[[Entry], Entry]
+    visit: bool
+
+
+class _Damaged(Exception):
+    pass
 
 
 class Progress:
@@ -28,62 +41,68 @@ class Progress:
         self.path = folder / "progress.json"
         self.warnings: list[str] = []
         """For the learner to read: a damaged file was set aside, or nothing could be saved."""
-        self.entries = self._read()
+        self.entries: dict[str, Entry] = {}
+        self.last = ""
+        """The exercise worked on last."""
+        self._unsaved: list[_Update] = []
+        try:
+            self.last, self.entries = self._read()
+        except _Damaged:
+            self._save()
 
     def __getitem__(self, exercise: str) -> Entry:
         return self.entries.get(exercise, Entry())
 
-    @property
-    def last(self) -> str | None:
-        """The exercise worked on last. Entries are kept in that order."""
-        return next(reversed(self.entries), None)
+    def update(self, exercise: str, change: Callable[[Entry], Entry], visit: bool = True) -> None:
+        """With `visit`, the learner is now working on that exercise."""
+        self._unsaved.append(_Update(exercise, change, visit))
+        self._apply(self._unsaved[-1])
+        self._save()
 
-    def update(self, exercise: str, change: Callable[[Entry], Entry]) -> None:
-        """Apply a change to what is on disk now, which another command may have written."""
+    def _apply(self, update: _Update) -> None:
+        self.entries[update.exercise] = update.change(self[update.exercise])
+        if update.visit:
+            self.last = update.exercise
+
+    def _save(self) -> None:
+        """Apply our changes to what is on disk now, which another command may have written."""
         from fasteners import InterProcessLock
 
-        changed = change(self[exercise])
         try:
             self.path.parent.mkdir(exist_ok=True)
             with InterProcessLock(self.path.with_name("lock")):
-                self.entries = self._read()
-                self.entries[exercise] = change(self.entries.pop(exercise, Entry()))
+                try:
+                    self.last, self.entries = self._read()
+                except _Damaged:
+                    self._set_aside()
+                else:
+                    for update in self._unsaved:
+                        self._apply(update)
                 exercises = {name: entry._asdict() for name, entry in self.entries.items()}
-                text = json.dumps({"format": FORMAT, "exercises": exercises}, indent=1)
-                write_atomically(self.path, text + "\n")
+                stored = {"format": FORMAT, "last": self.last, "exercises": exercises}
+                _patiently(lambda: write_atomically(self.path, json.dumps(stored, indent=1) + "\n"))
+            self._unsaved.clear()
         except OSError:
-            self.entries[exercise] = changed
             self._warn(_("Your progress could not be saved in {path}."), self.path.parent)
 
-    def _read(self) -> dict[str, Entry]:
+    def _read(self) -> tuple[str, dict[str, Entry]]:
         try:
-            return self._parse(self.path.read_bytes())
+            stored = json.loads(_patiently(self.path.read_bytes))
+            if stored["format"] > FORMAT:
+                raise UserError(
+                    _("{path} comes from a newer version of learn.").format(path=self.path),
+                    _("Upgrade learn to go on."),
+                )
+            entries = {name: _entry(**fields) for name, fields in stored["exercises"].items()}
+            return str(stored["last"]), entries
         except (FileNotFoundError, NotADirectoryError):
-            return {}
+            return "", {}
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            self._set_aside()
-            return {}
-
-    def _parse(self, data: bytes) -> dict[str, Entry]:
-        stored = json.loads(data)
-        if stored["format"] > FORMAT:
-            raise UserError(
-                _("{path} comes from a newer version of learn.").format(path=self.path),
-                _("Upgrade learn to go on."),
-            )
-        entries = {name: Entry(**fields) for name, fields in stored["exercises"].items()}
-        for entry in entries.values():
-            counts = (entry.stuck_on, *entry.hints.values())
-            if not all(type(count) is int and count >= 0 for count in counts):
-                raise ValueError("not a count")
-        return entries
+            raise _Damaged from None
 
     def _set_aside(self) -> None:
         aside = self.path.with_name(f"progress.damaged-{os.urandom(3).hex()}.json")
-        try:
-            self.path.rename(aside)
-        except OSError:
-            aside = self.path
+        self.path.rename(aside)
         self._warn(
             _(
                 "Your progress file was damaged, and is kept as {path}. Your exercises are "
@@ -95,3 +114,20 @@ class Progress:
     def _warn(self, text: str, path: Path) -> None:
         if (warning := text.format(path=path)) not in self.warnings:
             self.warnings.append(warning)
+
+
+def _entry(checked: str, passed: bool, stuck_on: int | None, hints: dict[str, int]) -> Entry:
+    counts = (0 if stuck_on is None else stuck_on, *hints.values())
+    if type(passed) is not bool or not all(type(n) is int and n >= 0 for n in counts):
+        raise ValueError("not an entry")
+    return Entry(str(checked), passed, stuck_on, hints)
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while another command reads it, and the reverse."""
+    for _attempt in range(10 if sys.platform == "win32" else 0):
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(0.02)
+    return action()

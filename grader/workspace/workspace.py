@@ -1,14 +1,23 @@
 """Finding the workspace, and knowing where the learner stands in it."""
 
+import contextlib
 import hashlib
+import json
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from grader.course.course import BUILT_IN, EXERCISE_NAME, Course
 from grader.errors import UserError
+from grader.files import write_atomically
 from grader.i18n import _
 from grader.result import Result
 from grader.workspace.progress import Entry, Progress
+
+Standing = Literal["passed", "changed", "started", "untouched", "missing"]
+"""`changed` is a file that passed, and was edited since."""
+MAX_BYTES = 10**7
+"""Far above any exercise's limit. No more of a file is read."""
 
 
 class Workspace:
@@ -29,16 +38,6 @@ class Workspace:
                 return cls(root, course)
         return None
 
-    @classmethod
-    def here(cls, course: Path | None = None) -> "Workspace":
-        workspace = cls.around(Path.cwd(), course)
-        if workspace is None:
-            raise UserError(
-                _("This folder is not in a workspace."),
-                _("Go into yours with `cd`, or make one with `learn init`."),
-            )
-        return workspace
-
     @cached_property
     def course(self) -> Course:
         return Course(self._course or (self.own_course if self.own_course.is_dir() else BUILT_IN))
@@ -46,6 +45,16 @@ class Workspace:
     @cached_property
     def progress(self) -> Progress:
         return Progress(self.state)
+
+    @cached_property
+    def written(self) -> dict[str, str]:
+        """The digest of each file in exercises/ as `init` wrote it."""
+        with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
+            return dict(json.loads((self.state / "written.json").read_bytes()))
+        return {}
+
+    def save_written(self) -> None:
+        write_atomically(self.state / "written.json", json.dumps(self.written, indent=1) + "\n")
 
     def path(self, exercise: str) -> Path:
         return self.exercises / f"{exercise}.py"
@@ -60,6 +69,34 @@ class Workspace:
 
     def has_passed(self, exercise: str) -> bool:
         return self.progress[exercise].passed and self.is_checked(exercise)
+
+    def is_untouched(self, exercise: str) -> bool:
+        # A clone has no record of what was written.
+        template = digest_of_file(self.course.folder / exercise / "template.py")
+        return self.digest(exercise) in (template, self.written.get(self.path(exercise).name))
+
+    def needs_check(self, exercise: str) -> bool:
+        """Whether it takes a check to know how the file stands."""
+        return not (self.is_checked(exercise) or self.is_untouched(exercise))
+
+    def standing(self, exercise: str) -> Standing:
+        if self.has_passed(exercise):
+            return "passed"
+        if not self.path(exercise).exists():
+            return "missing"
+        if self.is_untouched(exercise):
+            return "untouched"
+        return "changed" if self.progress[exercise].passed else "started"
+
+    def read(self, exercise: str) -> bytes:
+        try:
+            with self.path(exercise).open("rb") as file:
+                return file.read(MAX_BYTES)
+        except FileNotFoundError:
+            raise UserError(
+                _("{path} is missing.").format(path=self.path(exercise)),
+                _("`learn init` puts it back."),
+            ) from None
 
     def next_after(self, exercise: str | None = None) -> str | None:
         """The first exercise not passed after this one, or else before it."""
@@ -84,21 +121,25 @@ class Workspace:
             raise UserError(_("This course has no exercise."))
         return self.current() or self.course.names[-1]
 
-    def record(self, result: Result, digest: str) -> None:
-        """`digest` is taken before the check, since the learner may save again during it."""
-        if result.status != "grader_error":
-            facts = (digest, result.status == "passed", result.stuck_on or 0)
-            self.progress.update(result.exercise, lambda old: Entry(*facts, old.hints))
+    def record(self, result: Result, digest: str, visit: bool = True) -> None:
+        if result.status == "grader_error":
+            return
+        stuck_on = result.stuck_on
+        if stuck_on is None:
+            suspects = (i for i, blank in enumerate(result.blanks) if blank.verdict != "right")
+            stuck_on = next(suspects, None if result.blanks else 0)
+        facts = (digest, result.status == "passed", stuck_on)
+        self.progress.update(result.exercise, lambda old: Entry(*facts, old.hints), visit)
 
 
 def digest_of_file(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return digest_of(file.read(10**7))
+            return digest_of(file.read(MAX_BYTES))
     except OSError:
         return "none"
 
 
 def digest_of(data: bytes) -> str:
     """The same after a copy that changed the line ends."""
-    return hashlib.sha256(data[: 10**7].replace(b"\r\n", b"\n")).hexdigest()[:16]
+    return hashlib.sha256(data[:MAX_BYTES].replace(b"\r\n", b"\n")).hexdigest()[:16]

@@ -1,0 +1,26 @@
+"""`learn list`"""
+
+import click
+
+from grader.cli.learner import find_workspace, open_workspace
+from grader.cli.options import common_options
+from grader.i18n import _
+
+
+@click.command("list", help=_("See the exercises, and which ones you have passed."))
+@common_options
+def command() -> None:
+    from grader.reports.learner_text import show
+    from grader.reports.progress_screen import exercise_list
+
+    workspace = open_workspace()
+    show(exercise_list(workspace, workspace.current()))
+
+
+def show_overview() -> None:
+    """`learn` alone."""
+    from grader.reports.learner_text import show
+    from grader.reports.progress_screen import overview, welcome
+
+    workspace = find_workspace()
+    show(overview(workspace) if workspace else welcome())

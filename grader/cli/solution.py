@@ -1,0 +1,50 @@
+"""`learn solution`"""
+
+import sys
+
+import click
+
+from grader.cli.learner import check_where_needed, open_workspace
+from grader.cli.options import common_options, exercise_argument
+from grader.errors import UserError
+from grader.i18n import _
+
+
+@click.command("solution", help=_("Compare your answers with the reference ones."))
+@exercise_argument
+@click.option("--yes", "-y", is_flag=True, help=_("Do not ask first."))
+@common_options
+def command(exercise: str | None, yes: bool) -> int:
+    from grader.files import decode
+    from grader.reports.learner_text import lines, short_name, show
+    from grader.reports.solution_screen import solution_screen
+    from grader.workspace.solution import compare
+
+    workspace = open_workspace()
+    # Just after a pass, it is about that exercise, and must not spoil the next.
+    last = workspace.progress.last
+    name = workspace.resolve(exercise or (last if last in workspace.course.names else None))
+    chosen = workspace.course.exercise(name)
+    if chosen.answers is None:
+        raise UserError(
+            _("Your teacher gave out this course without its solutions."),
+            _("For a hint: `learn hint {name}`").format(name=short_name(name)),
+        )
+    check_where_needed(workspace, name)
+    passed = workspace.has_passed(name)
+    if not (passed or yes or _confirms(name)):
+        show(lines(_("For a hint: `learn hint {name}`").format(name=short_name(name))))
+        return 1
+    source = decode(workspace.read(name)[: chosen.limits.file_kb * 1000]) or ""
+    show(solution_screen(name, compare(chosen.template, chosen.answers, source), passed))
+    return 0
+
+
+def _confirms(name: str) -> bool:
+    question = _("{name} does not pass yet. See its solution anyway? [y/N]").format(name=name)
+    click.echo(question + " ", nl=False, err=True)
+    # click.confirm knows no `oui`.
+    answer = sys.stdin.readline(100)
+    if not (answer.endswith("\n") and sys.stdin.isatty()):
+        click.echo(err=True)
+    return answer.strip().lower() in ("y", "yes", "o", "oui")
