@@ -69,6 +69,16 @@ def test_bias(student):
     expect(corrected_neuron(student).biases, np.array([[0.1]]))
 
 
+def test_one_neuron(student):
+    """
+    fr: Les poids [2, -1] après retropropager, pour x = [1, 2], y = 1 et pas = 0.8
+    en: The weights [2, -1] after retropropager, for x = [1, 2], y = 1 and pas = 0.8
+    """
+    layer = make_layer(student, [[2, -1]], [0])
+    student.retropropager([layer], [1, 2], np.array([[1]]), 0.8)
+    expect(layer.weights, np.array([[2.1, -0.8]]))
+
+
 def test_one_layer(student, rng):
     """
     fr: Après retropropager, une couche seule a fait un pas vers moins d'erreur

@@ -33,6 +33,14 @@ def test_target(agrees):
     agrees("cible", [0, 1, 2])
 
 
+def test_one_prediction(student, agrees):
+    """
+    fr: La prédiction d'un réseau dont les trois sorties valent 0.27, 0.5 et 0.88
+    en: The prediction of a network whose three outputs are 0.27, 0.5 and 0.88
+    """
+    agrees("predire", [([make_layer(student, [[-1], [0], [2]], [0, 0, 0])], [1])])
+
+
 def test_prediction(student, agrees):
     """
     fr: La prédiction désigne le neurone de sortie qui répond le plus fort
