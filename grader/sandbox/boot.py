@@ -18,6 +18,7 @@ import warnings
 from typing import Any, NoReturn
 
 from grader.limits import Limits
+from grader.sandbox.wire import Ref, dumps
 from grader.sandbox.worker import Worker
 
 CHANNEL = 3
@@ -101,6 +102,7 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
     control.send(json.dumps([confinement, reason]).encode())
     faulthandler.enable(CHANNEL, all_threads=False)
     faulthandler.register(signal.SIGUSR1, CHANNEL, all_threads=False)
+    _rehearse(limits)
     worker = Worker(CHANNEL, CHANNEL, limits, own_clock=False)
     gc.freeze()  # a collection in the child would touch, and so copy, every page
     while True:
@@ -129,6 +131,16 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
         if not grader_is_there:
             os._exit(0)
         control.send(b"%d" % status)
+
+
+def _rehearse(limits: Limits) -> None:
+    """Let Python fill its caches and specialise its bytecode once, rather than in every child."""
+    code = "import math\nx = [1.5, 2]\ndef f(x, b):\n    return sum(math.exp(-a) for a in x) + b\n"
+    requests = [["seed", 1], ["load", code, "", 1], ["call", Ref(1, ""), [(([1, 2.5], 3), {})]]]
+    for _ in range(12):
+        worker = Worker(CHANNEL, CHANNEL, limits, own_clock=False)
+        for request in requests:
+            worker.handle(dumps(request, 9, lambda ref: ref))
 
 
 def _build_jail(

@@ -85,11 +85,12 @@ class Worker:
         try:
             with open(self.requests, "rb", closefd=False) as requests:
                 for line in requests:
-                    self.handle(*wire.loads(line, 200, lambda ref: self.objects[ref.number]))
+                    self.handle(line)
         finally:
             os._exit(0)
 
-    def handle(self, verb: str, *details: Any) -> None:
+    def handle(self, line: bytes) -> None:
+        verb, *details = wire.loads(line, 200, lambda ref: self.objects[ref.number])
         if verb == "seed":
             random.seed(*details)
             if numpy_random := sys.modules.get("numpy.random"):
