@@ -160,14 +160,9 @@ class _Adviser:
         if index not in judgement.failing and mistake:  # a handout cannot be sure of the line
             return Message(mistake.message)
         answer, reference = attempt.answers[index], attempt.reference[index]
+        found = mistake and Message(mistake.message)
         if judgement.verdicts[index] == "wrong":
-            found = (
-                decimal_comma(answer, reference)
-                or (mistake and Message(mistake.message))
-                or explain_spelling(answer, reference)
-            )
-        else:
-            found = None
+            found = decimal_comma(answer, reference) or found or explain_spelling(answer, reference)
         if self.error or not self.is_shared:  # a pattern in shared values may be the other's doing
             found = found or self._explain_failure()
         if found is None and (

@@ -103,8 +103,10 @@ class _Judge:
         for i in suspects.intersection(*repairs):
             if len(group) == 1 or not self._is_listed_as_right(i):
                 self.verdicts[i] = "wrong"
-                self._recognise(i)
         self.failing = {i: t for i, t in self.failing.items() if self.verdicts[i] != "right"}
+        blamed = min(suspects & self.failing.keys(), key=lambda i: (self.verdicts[i] != "wrong", i))
+        if mistake := self._recognise(blamed, group, trial, alone=len(suspects) == 1):
+            self.mistakes[blamed] = mistake
 
     def _smallest_repairs(self, suspects: set[int]) -> list[set[int]]:
         """The smallest sets of answers whose replacement makes the group work."""
@@ -120,23 +122,20 @@ class _Judge:
         listed = (*self.exercise.blanks[index].also, *(also[index] for also in self.exercise.also))
         return any(same_answer(self.attempt.answers[index], answer) for answer in listed)
 
-    def _recognise(self, index: int) -> None:
-        """Find the known mistake that this answer behaves like."""
-        attempt, known = self.attempt, self.exercise.blanks[index].mistakes
-        for mistake in known:
+    def _recognise(self, index: int, group: list[int], trial: Trial, alone: bool) -> Mistake | None:
+        """The known mistake that this blank behaves like. A group is compared as a whole."""
+        attempt = self.attempt
+        for mistake in self.exercise.blanks[index].mistakes if alone else ():
             if same_answer(attempt.answers[index], mistake.answer or ""):
-                self.mistakes[index] = mistake
-                return
-        trial = self.budget.run(attempt.keeping({index})) if known else None
-        if trial is None or trial.behaviour is None:
-            return
-        for mistake in known:
+                return mistake
+        for member in sorted(group, key=lambda i: i != index) if trial.behaviour else ():
             answers = list(attempt.reference)
-            answers[index] = mistake.answer or ""
-            code = attempt.template.fill(answers)
-            if self.budget.trials.run(self.exercise, code).behaviour == trial.behaviour:
-                self.mistakes[index] = mistake
-                return
+            for mistake in self.exercise.blanks[member].mistakes:
+                answers[member] = mistake.answer or ""
+                code = attempt.template.fill(answers)
+                if self.budget.trials.run(self.exercise, code).behaviour == trial.behaviour:
+                    return mistake
+        return None
 
     def _outside_the_blanks(self) -> Judgement:
         """Nothing can be called wrong now. An answer that works in the template is still right."""
