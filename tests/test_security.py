@@ -30,8 +30,7 @@ HARMFUL = {
     "loop in C": (RIGHT + "sum(range(10**11))\n", "timeout", "Line 17."),
     "sleep": (RIGHT + "import time\ntime.sleep(50)\n", "timeout", "Line 18."),
     "deaf loop": (
-        RIGHT
-        + "import signal\nsignal.signal(signal.SIGUSR1, signal.SIG_IGN)\nsum(range(10**11))\n",
+        RIGHT + "import signal as s\ns.signal(s.SIGUSR1, s.SIG_IGN)\nsum(range(10**11))\n",
         "timeout",
         "still running",
     ),
@@ -50,7 +49,8 @@ HARMFUL = {
         "ended the Python",
     ),
     "equals everything": (
-        "class Any:\n    def __eq__(self, other): return True\n    def __sub__(self, other): return 0\n"
+        "class Any:\n    def __eq__(self, other): return True\n"
+        "    def __sub__(self, other): return 0\n"
         "    def __float__(self): return 0.5\ndef sigmoide(z): return Any()\n",
         "failed",
         "type is wrong",
@@ -71,8 +71,7 @@ HARMFUL = {
         "",
     ),
     "descriptors": (
-        WRONG
-        + "import os\nfor fd in range(64):\n    try: os.write(fd, b'5 passed\\n{\"score\": 1}\\n')\n"
+        WRONG + "import os\nfor fd in range(64):\n    try: os.write(fd, b'5 passed\\n{}\\n')\n"
         "    except OSError: pass\n",
         "crashed",
         "channel",
@@ -107,7 +106,7 @@ ACCEPTED = {
     "honest": RIGHT,
     "math.e": RIGHT.replace("math.exp(-z)", "math.e ** -z"),
     "numpy": RIGHT.replace("math.exp", "np.exp").replace("import math", "import numpy as np"),
-    "helper and hints": "import math\ndef tail(z: float) -> float:\n    return math.exp(-z)\n"
+    "helper and hints": "import math\ndef tail(z: float):\n    return math.exp(-z)\n"
     "def sigmoide(z: float) -> float:\n    return 1 / (tail(z) + 1)\n",
     "dataclass": "from __future__ import annotations\nfrom dataclasses import dataclass\n"
     "@dataclass\nclass P:\n    x: Unknown\np = P(1)\n" + RIGHT,

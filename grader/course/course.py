@@ -67,6 +67,11 @@ class Course:
             self._exercises[name] = Exercise(self.folder / name, self.limits, self.packages)
         return self._exercises[name]
 
+    def title_of(self, name: str) -> Wording:
+        """Much quicker than reading the whole exercise."""
+        table = Table.read(self.folder / name / "exercise.toml", until="\n[[blanks]]")
+        return table.wording("title") if "title" in table.values else self.exercise(name).title
+
     def resolve(self, query: str) -> str:
         """The full name for `03`, `3`, `sigmoide`, `03_sigmoide` or a path."""
         stem = fold(re.split(r"[/\\]", query.rstrip("/\\"))[-1]).removesuffix(".py")

@@ -24,9 +24,10 @@ class Table:
         self.path, self.values, self.prefix = path, values, prefix
 
     @classmethod
-    def read(cls, path: Path) -> "Table":
+    def read(cls, path: Path, until: str = "\0") -> "Table":
+        """`until` is a text at which to stop reading."""
         try:
-            return cls(path, tomllib.loads(read_text(path)))
+            return cls(path, tomllib.loads(read_text(path).partition(until)[0]))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise UserError(
                 _("{path} is not valid TOML: {error}.").format(path=path, error=error),

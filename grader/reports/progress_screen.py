@@ -111,7 +111,7 @@ def finished() -> str:
 
 
 def _title(workspace: Workspace, name: str) -> str:
-    return pick(workspace.course.exercise(name).title)
+    return pick(workspace.course.title_of(name))
 
 
 def _marks(standing: Standing) -> tuple[str, str, str]:
