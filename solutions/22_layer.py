@@ -1,0 +1,31 @@
+# 22 · Construire une couche
+# Une couche range ses poids dans une matrice, et ses biais dans une colonne. Remplace
+# les deux ___ : tous sont tirés au hasard, uniformément entre -1 et 1. Pour 3 entrées
+# et 2 neurones, leurs formes doivent être (2, 3) et (2, 1).
+#
+# 22 · Building a layer
+# A layer keeps its weights in a matrix, and its biases in a column. Replace the two
+# ___: all are drawn at random, uniformly between -1 and 1. For 3 inputs and 2
+# neurons, their shapes should be (2, 3) and (2, 1).
+
+import numpy as np
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+class Layer:
+    def __init__(self, n_inputs, n_neurons, activation_function):
+        self.inputs = np.zeros((n_inputs, 1))
+        self.outputs = np.zeros((n_neurons, 1))
+        self.weights = np.random.uniform(-1, 1, (n_neurons, n_inputs))
+        self.biases = np.random.uniform(-1, 1, (n_neurons, 1))
+        self.activation = activation_function
+
+
+layer = Layer(3, 2, sigmoid)
+print("weights", np.shape(layer.weights))
+print(layer.weights)
+print("biases", np.shape(layer.biases))
+print(layer.biases)
