@@ -9,6 +9,8 @@
 from itertools import product
 
 ENTREES = [(0, 0), (0, 1), (1, 0), (1, 1)]
+PORTES = [list(reponses) for reponses in product([0, 1], repeat=4)]
+ESSAIS = [-2, -1, 0, 1, 2]
 
 
 def escalier(z):
@@ -35,8 +37,6 @@ def separables(portes, valeurs):
 
 
 if __name__ == "__main__":
-    toutes = [list(reponses) for reponses in product([0, 1], repeat=4)]
-    essais = [-2, -1, 0, 1, 2]
-    print("ET / AND :", chercher([0, 0, 0, 1], essais))
-    print("XOR :", chercher([0, 1, 1, 0], essais))
-    print("separables :", len(separables(toutes, essais)), "/", len(toutes))
+    print("ET / AND :", chercher([0, 0, 0, 1], ESSAIS))
+    print("XOR :", chercher([0, 1, 1, 0], ESSAIS))
+    print("separables :", len(separables(PORTES, ESSAIS)), "/", len(PORTES))

@@ -41,5 +41,5 @@ def porte_xor(x1, x2):
     return sortie(h1, h2)
 
 
-for x1, x2 in [(0, 0), (0, 1), (1, 0), (1, 1)]:
-    print(x1, x2, "-> h =", couche_cachee(x1, x2), "->", porte_xor(x1, x2))
+for cas in [(0, 0), (0, 1), (1, 0), (1, 1)]:
+    print(cas, "-> h =", couche_cachee(*cas), "->", porte_xor(*cas))

@@ -13,20 +13,20 @@ CHAMPS = [[0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 1, 2], [3, 4, 5], [6, 7, 8]]
 
 # Un exemple : (rangées de l'image, d). / An example: (rows of the image, d).
 EXEMPLES = [
-    (["#..", "#..", "#.."], 1),
-    (["###", "...", "..."], 0),
-    ([".#.", ".#.", ".#."], 1),
-    (["...", "###", "..."], 0),
-    (["..#", "..#", "..#"], 1),
-    (["...", "...", "###"], 0),
-    (["#..", ".#.", "..#"], 0),
-    (["###", "#..", "###"], 1),
-    ([".#.", "###", ".#."], 1),
+    (["X..", "X..", "X.."], 1),
+    (["XXX", "...", "..."], 0),
+    ([".X.", ".X.", ".X."], 1),
+    (["...", "XXX", "..."], 0),
+    (["..X", "..X", "..X"], 1),
+    (["...", "...", "XXX"], 0),
+    (["X..", ".X.", "..X"], 0),
+    (["XXX", "X..", "XXX"], 1),
+    ([".X.", "XXX", ".X."], 1),
 ]
 
 
 def retine(image):
-    # "#" est allumé, "." est éteint. / "#" is on, and "." is off.
+    # "X" est allumé, "." est éteint. / "X" is on, and "." is off.
     return [___ for rangee in image for pixel in rangee]
 
 
@@ -66,6 +66,6 @@ def entrainer(exemples, k, epoques):
 if __name__ == "__main__":
     poids, biais = entrainer(EXEMPLES, 1, 10)
     print("w =", poids, " b =", biais)
-    for dessin in [["#.#", "#..", "##."], ["#..", "###", "..#"], ["###", ".#.", ".#."]]:
+    for dessin in [["X.X", "X..", "XX."], ["X..", "XXX", "..X"], ["XXX", ".X.", ".X."]]:
         print("", *dessin, sep="\n")
         print("->", reconnaitre(dessin, poids, biais))

@@ -144,15 +144,15 @@ def test_training_never_converges_on_xor():
 def test_retina_learns_vertical_bars_in_all_512_images():
     retina = solution(16)
     w, b = retina.entrainer(retina.EXEMPLES, 1, 10)
-    rows = ["".join(pixels) for pixels in product("#.", repeat=3)]
+    rows = ["".join(pixels) for pixels in product("X.", repeat=3)]
     for image in product(rows, repeat=3):
-        has_bar = ("#", "#", "#") in zip(*image, strict=True)
+        has_bar = ("X", "X", "X") in zip(*image, strict=True)
         assert retina.reconnaitre(image, w, b) == has_bar, image
 
 
 @pytest.mark.parametrize(
     ("number", "figure"),
-    [(11, "14 / 16"), (15, "[2, 2, 1, 0]"), (16, "###\n.#.\n.#.\n-> 1")],
+    [(11, "14 / 16"), (15, "[2, 2, 1, 0]"), (16, "XXX\n.X.\n.X.\n-> 1")],
 )
 def test_searches_and_trainings_print_their_figure(number, figure, capsys):
     solution(number, "__main__")

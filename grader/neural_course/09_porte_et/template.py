@@ -16,7 +16,8 @@ def escalier(z):
 
 
 def score(x1, x2):
-    return w1 * x1 + w2 * x2 + b
+    # round efface les erreurs d'arrondi. / round wipes out rounding errors.
+    return round(w1 * x1 + w2 * x2 + b, 10)
 
 
 def porte_et(x1, x2):
@@ -24,4 +25,4 @@ def porte_et(x1, x2):
 
 
 for x1, x2 in [(0, 0), (0, 1), (1, 0), (1, 1)]:
-    print(x1, x2, "->", porte_et(x1, x2), " score =", round(score(x1, x2), 4))
+    print(x1, x2, "->", porte_et(x1, x2), " score =", score(x1, x2))

@@ -41,7 +41,10 @@ def test_output_gate_is_a_perceptron(student):
     fr: La sortie est une porte qu'un seul perceptron sait réaliser
     en: The output is a gate that a single perceptron can make
     """
-    assert tuple(student.sortie(*h) for h in INPUTS) in SEPARABLE
+    # Only the pairs that the hidden layer can give matter.
+    answers = [(h, student.sortie(*h)) for h in (tuple(student.couche_cachee(*x)) for x in INPUTS)]
+    gates = (dict(zip(INPUTS, table, strict=True)) for table in SEPARABLE)
+    assert any(all(gate.get(h) == answer for h, answer in answers) for gate in gates)
 
 
 def test_layers_make_the_xor(student):

@@ -1,12 +1,12 @@
 from grader.api import expect
 
-LEFT, MIDDLE, RIGHT = ["#.."] * 3, [".#."] * 3, ["..#"] * 3
-TOP, BOTTOM = ["###", "...", "..."], ["...", "...", "###"]
-CROSS, DIAGONAL = [".#.", "###", ".#."], ["#..", ".#.", "..#"]
+LEFT, MIDDLE, RIGHT = ["X.."] * 3, [".X."] * 3, ["..X"] * 3
+TOP, BOTTOM = ["XXX", "...", "..."], ["...", "...", "XXX"]
+CROSS, DIAGONAL = [".X.", "XXX", ".X."], ["X..", ".X.", "..X"]
 
 
 def random_image(rng):
-    return ["".join(rng.choices("##.", k=3)) for _ in range(3)]
+    return ["".join(rng.choices("XX.", k=3)) for _ in range(3)]
 
 
 def test_retina(agrees, rng):
@@ -63,5 +63,5 @@ def test_learns_a_shape(student):
     """
     examples = [(LEFT, 1), (TOP, 0), (MIDDLE, 1), (DIAGONAL, 0), (RIGHT, 1), (BOTTOM, 0)]
     w, b = student.entrainer(examples, 1, 10)
-    for image, wanted in [*examples, (["#.#", "#..", "##."], 1), (["###", "..#", "#.."], 0)]:
+    for image, wanted in [*examples, (["X.X", "X..", "XX."], 1), (["XXX", "..X", "X.."], 0)]:
         expect(student.reconnaitre(image, w, b), wanted)
