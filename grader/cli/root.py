@@ -16,7 +16,7 @@ from grader.reports.encoding import tolerate_any_encoding
 
 # In the order of the help. Each is the function `command` of the module of that name.
 _COMMANDS = (
-    *("init", "list", "show", "check", "hint", "watch", "solution", "reset", "pack"),
+    *("init", "list", "show", "check", "hint", "watch", "plot", "solution", "reset", "pack"),
     *("grade", "course"),
 )
 

@@ -21,9 +21,7 @@ def command(exercise: str | None, yes: bool) -> int:
     from grader.workspace.solution import compare
 
     workspace = open_workspace()
-    # Just after a pass, it is about that exercise, and must not spoil the next.
-    last = workspace.progress.last
-    name = workspace.resolve(exercise or (last if last in workspace.course.names else None))
+    name = workspace.resolve(exercise or workspace.last())
     chosen = workspace.course.exercise(name)
     if chosen.answers is None:
         raise UserError(

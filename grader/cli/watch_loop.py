@@ -56,6 +56,7 @@ class _Session:
         self.actions: dict[str, Callable[[], None]] = {
             "h": self.hint,
             "s": self.lesson,
+            "p": self.plot,
             "l": self.list,
             "n": self.next,
             **dict.fromkeys(("c", "\n", "\r", "\x1b"), self.check),
@@ -114,6 +115,15 @@ class _Session:
 
         exercise = self.workspace.course.exercise(self.name)
         self.window.open(lambda: lesson_screen(exercise, self.workspace.path(exercise.name)))
+
+    def plot(self) -> None:
+        from grader.reports.plot_screen import plot_screen
+        from grader.workspace.plotting import drawings
+
+        name = self.name
+        self.window.status(_("Drawing…"))
+        drawn = drawings(self.workspace, self.grader.runner.sandbox, name)
+        self.window.open(lambda: plot_screen(name, drawn))
 
     def list(self) -> None:
         self.window.open(lambda: exercise_list(self.workspace, self.name))

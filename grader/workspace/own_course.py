@@ -16,6 +16,16 @@ from grader.i18n import _
 from grader.workspace.workspace import Workspace
 
 MAX_FILES, MAX_MB = 5000, 200
+# The last two: one name is both a file and a folder.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    FileExistsError,
+    IsADirectoryError,
+)
 
 
 class _File(NamedTuple):
@@ -73,7 +83,7 @@ def _unzip(source: Path, copy: Path) -> None:
     try:
         with zipfile.ZipFile(source) as archive:
             _copy(_in_zip(archive, source), copy, source)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except _DAMAGE:
         raise UserError(
             _("{path} is neither a folder nor a readable zip.").format(path=source),
             _("Download the course again."),

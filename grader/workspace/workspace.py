@@ -113,6 +113,12 @@ class Workspace:
             else self.next_after(last)
         )
 
+    def last(self) -> str | None:
+        """What `plot` and `solution` are about: just after a pass, not yet the next exercise."""
+        current, last = self.current(), self.progress.last
+        moved_on = current is not None and not self.is_untouched(current)
+        return last if last in self.course.names and not moved_on else current
+
     def resolve(self, query: str | None) -> str:
         """The exercise that a command is about."""
         if query is not None:

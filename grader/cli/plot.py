@@ -1,0 +1,26 @@
+"""`learn plot`"""
+
+from contextlib import closing
+
+import click
+
+from grader.cli.learner import open_workspace
+from grader.cli.options import common_options, exercise_argument
+from grader.i18n import _
+
+
+@click.command("plot", help=_("Draw what your code does."))
+@exercise_argument
+@common_options
+def command(exercise: str | None) -> int:
+    from grader.reports.learner_text import show
+    from grader.reports.plot_screen import plot_screen
+    from grader.sandbox.pool import Sandbox
+    from grader.workspace.plotting import drawings
+
+    workspace = open_workspace()
+    name = workspace.resolve(exercise or workspace.last())
+    with closing(Sandbox()) as sandbox:
+        drawn = drawings(workspace, sandbox, name)
+    show(plot_screen(name, drawn))
+    return 1 if any(drawing.own.problem for drawing in drawn) else 0
