@@ -1,0 +1,84 @@
+"""Telling which exercise a file is, from its name or else from its lines."""
+
+import functools
+import re
+from collections import Counter
+from enum import IntEnum
+from typing import NamedTuple
+
+from grader.blanks.tokens import BLANK
+from grader.course.course import Course, fold, number_of
+from grader.files import decode
+
+_COPY_MARK = re.compile(r"\(\d+\)|\b(copie|copy)\b[ _-]*\d*|(?<![a-z])(v|version)[ _-]?\d+")
+_NUMBERED = re.compile(r"(?<![a-z])(?:ex|exo|exerci[cs]e)[ _.-]*0*([0-9]{1,4})(?![0-9])")
+_RESUBMITTED = re.compile(r"(?<=\d)-\d(?=\.)")
+
+
+class Clue(IntEnum):
+    """The surest first."""
+
+    EXACT_NAME = 0
+    TITLE = 1
+    LINES = 2
+    NUMBER = 3
+
+
+class Guess(NamedTuple):
+    clue: Clue
+    exercises: tuple[str, ...]
+
+
+class Matcher:
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.by_name = functools.lru_cache(maxsize=10_000)(self._by_name)
+        self._exact = {f"{fold(name)}.py": name for name in course.names}
+        self._numbers = {str(number_of(name)): name for name in course.names}
+        self._titles = {name: _spaced(fold(name.partition("_")[2])) for name in course.names}
+
+    def _by_name(self, file_name: str) -> Guess | None:
+        name = fold(file_name)
+        if name in self._exact:
+            return Guess(Clue.EXACT_NAME, (self._exact[name],))
+        name = _COPY_MARK.sub(" ", _RESUBMITTED.sub("", name))
+        spaced = _spaced(name)
+        numbers = _NUMBERED.findall(name) or re.findall(r"0*([0-9]+)", name)
+        numbered = {self._numbers[number] for number in numbers if number in self._numbers}
+        titled = [exercise for exercise, title in self._titles.items() if title in spaced]
+        if both := numbered.intersection(titled):
+            return Guess(Clue.TITLE, tuple(sorted(both)))
+        if titled:
+            # A title can be part of another one, or just a word that the file is about.
+            longest = max(titled, key=lambda exercise: len(self._titles[exercise]))
+            return Guess(Clue.NUMBER if numbered or len(titled) > 1 else Clue.TITLE, (longest,))
+        return Guess(Clue.NUMBER, tuple(numbered)) if len(numbered) == 1 else None
+
+    def by_lines(self, data: bytes) -> Guess | None:
+        """The exercises of which the file holds most comments, or most given code."""
+        marks = (self._marks.get(line) for line in _lines(decode(data) or ""))
+        counts = Counter(mark for mark in marks if mark)
+        held = {mark[0] for mark, n in counts.items() if n >= max(self._totals[mark] * 0.6, 2)}
+        return Guess(Clue.LINES, tuple(sorted(held))) if held else None
+
+    @functools.cached_property
+    def _marks(self) -> dict[str, tuple[str, bool] | None]:
+        """For a line that only one template has: its exercise, and whether it is a comment."""
+        marks: dict[str, tuple[str, bool] | None] = {}
+        for name in self.course.names:
+            for line in _lines(self.course.exercise(name).template.source):
+                if line.startswith("#") or BLANK not in line:
+                    marks[line] = None if line in marks else (name, line.startswith("#"))
+        return marks
+
+    @functools.cached_property
+    def _totals(self) -> Counter[tuple[str, bool] | None]:
+        return Counter(self._marks.values())
+
+
+def _spaced(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W\d_]+|[0-9]+", text), ""])
+
+
+def _lines(text: str) -> set[str]:
+    return {"".join(line.split()) for line in text.split("\n")} - {""}

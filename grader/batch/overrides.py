@@ -1,0 +1,147 @@
+"""The instructor's own decisions: points and comments that stand in for the grader's."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.batch.layouts import Submission
+from grader.batch.notices import quoted
+from grader.batch.sheets import Row, Sheet, number_in, plain, read_sheet
+from grader.course.course import Course
+from grader.errors import UserError
+from grader.files import printable, write_atomically
+from grader.i18n import _
+
+WHOLE_MARK = ""
+"""Stands for the exercise in an override of the whole mark."""
+_REMEMBERED = ".learn-overrides"
+_STUDENT = ("student", "eleve", "etudiant", "etudiante")
+_EXERCISE = ("exercise", "exercice")
+_COMMENT = ("comment", "comments", "commentaire", "commentaires")
+
+
+class Override(NamedTuple):
+    points: float | None
+    """None for a comment alone."""
+    comment: str
+
+
+def remembered_overrides(out: Path) -> Path | None:
+    """The file that the last run used, so that forgetting the option loses no decision."""
+    if not (out / _REMEMBERED).is_file():
+        return None
+    path = out.resolve() / os.fsdecode((out / _REMEMBERED).read_bytes())
+    if not path.is_file():
+        raise UserError(
+            _("These marks were made with the overrides in {path}, which is gone.").format(
+                path=path.resolve()
+            ),
+            _("Give the file with `--overrides`. To drop them, give one with only the header."),
+        )
+    return path.resolve()
+
+
+def remember_overrides(out: Path, path: Path) -> None:
+    path, out = path.resolve(), out.resolve()
+    # Relative, so that the two can be moved together.
+    kept = os.path.relpath(path, out) if path.drive == out.drive else path
+    write_atomically(out / _REMEMBERED, os.fsencode(kept))
+
+
+def read_overrides(
+    path: Path, students: Sequence[Submission], course: Course, maxima: Mapping[str, float]
+) -> dict[str, dict[str, Override]]:
+    """By student's id, then by exercise. `maxima` has each exercise's, and the whole mark's."""
+    sheet = read_sheet(
+        path,
+        lambda titles: "points" in titles and all(titles & {*t} for t in (_STUDENT, _EXERCISE)),
+        _("Its first line must be: `student,exercise,points,comment`"),
+    )
+    columns = [sheet.column(*titles) for titles in (_STUDENT, _EXERCISE, ("points",), _COMMENT)]
+    directory = _Directory(students)
+    overrides: dict[str, dict[str, Override]] = defaultdict(dict)
+    for row in sheet.rows:
+        who, what, points, comment = ("" if n is None else row.cells[n] for n in columns)
+        try:
+            student, exercise = directory.find(who), _exercise(what, course, maxima)
+            override = Override(_points(points, maxima[exercise]), printable(comment))
+        except UserError as error:
+            raise sheet.error(row, error.problem, error.suggestion) from None
+        _refuse_split_number(sheet, row, points, comment)
+        if overrides[student].setdefault(exercise, override) != override:
+            problem = _("an earlier line says otherwise for this student and exercise.")
+            raise sheet.error(row, problem, _("Keep one of the two lines."))
+    return dict(overrides)
+
+
+def _refuse_split_number(sheet: Sheet, row: Row, points: str, comment: str) -> None:
+    if sheet.separator == "," and comment.isdigit() and f",{points},{comment}" in row.text:
+        problem = _("`{text}` may be one number or two cells.").format(text=f"{points},{comment}")
+        raise sheet.error(row, problem, _("Write decimals with a point."))
+
+
+def _exercise(cell: str, course: Course, maxima: Mapping[str, float]) -> str:
+    name = course.resolve(re.sub(r"^'|[.,]0+$", "", cell)) if cell else WHOLE_MARK
+    if name not in maxima:
+        raise UserError(
+            _("{exercise} is not among the graded exercises.").format(exercise=name),
+            _("Add it with `--exercises`, or remove the line."),
+        )
+    return name
+
+
+def _points(cell: str, maximum: float) -> float | None:
+    if not cell:
+        return None
+    points = number_in(cell.removesuffix("%"))
+    if points is not None and cell.endswith("%"):
+        points = maximum * (points / 100)
+    if points is None or points > maximum:
+        raise UserError(
+            _("{text} is not a number of points.").format(text=quoted([cell]))
+            if points is None
+            else _("{text} is above the maximum.").format(text=quoted([cell])),
+            _("Give from 0 to {maximum:g}, or a share such as `50%`.").format(maximum=maximum),
+        )
+    return points
+
+
+class _Directory:
+    """Finds a student by id or, if only one has it, by name."""
+
+    def __init__(self, students: Sequence[Submission]) -> None:
+        self.ids = {student.id for student in students}
+        self.spellings: dict[str, set[str]] = defaultdict(set)
+        for student in students:
+            for spelling in (student.id, student.name):
+                self.spellings[_key(spelling)].add(student.id)
+
+    def find(self, text: str) -> str:
+        if text in self.ids:
+            return text
+        found = sorted(self.spellings.get(_key(text), ())) if text else []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise UserError(
+                _("several students are called {name}.").format(name=quoted([text])),
+                _("Give the id instead: {ids}.").format(ids=quoted(found)),
+            )
+        close = get_close_matches(_key(text), self.spellings, 1, 0.8)
+        raise UserError(
+            _("there is no student {name}.").format(name=quoted([text])),
+            _("Did you mean `{name}`?").format(name=close[0])
+            if close and not close[0].isdigit()
+            else _("Give an id or a name from grades.csv."),
+        )
+
+
+def _key(text: str) -> str:
+    """The same for `Dupont, Zoé` and `zoe dupont`, and for `Participant 07` and `7`."""
+    if match := re.fullmatch(r"(?:participant)?\s*0*([0-9]+)(?:[.,]0+)?", text.lower()):
+        return match[1]
+    return " ".join(sorted(plain(text).split()))

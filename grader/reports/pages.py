@@ -1,0 +1,54 @@
+"""What the HTML pages share: templates that escape all that they are given."""
+
+import functools
+import re
+from pathlib import Path
+from typing import get_args
+
+import jinja2
+from markupsafe import Markup, escape
+
+from grader.files import printable
+from grader.i18n import language
+from grader.reports.figures import figure, percent
+from grader.reports.labels import status_label
+from grader.result import Status
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_CODE = re.compile(r"`([^`]+)`")
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        figure=functools.lru_cache(1000)(figure), percent=percent, printable=printable, prose=prose
+    )
+    environment.globals.update(
+        language=language(),
+        statuses={status: status_label(status) for status in get_args(Status)},
+    )
+    return environment
+
+
+def template(name: str, **shared: object) -> jinja2.Template:
+    """Templates hold no words: those come from Python, where the catalogues find them."""
+    return _environment().get_template(name, globals=shared)
+
+
+def style(name: str) -> Markup:
+    """A page's style sheet, to put in the page itself."""
+    return Markup("".join((_TEMPLATES / part).read_text("utf-8") for part in ("base.css", name)))
+
+
+@functools.lru_cache(maxsize=1000)
+def prose(text: str) -> Markup:
+    """A sentence with its `code` set as code."""
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text)))))
