@@ -14,11 +14,13 @@ def grade_file(
     exercise: str | None = None,
     *,
     course: str | PathLike[str] | None = None,
+    seed: int = 0,
     trusted: bool = False,
 ) -> dict[str, Any]:
     """Grade one file, and give the result as `learn check --json` prints it.
 
-    `exercise` defaults to the file's name, and `course` to the built-in one. The code is confined.
+    `exercise` defaults to the file's name, and `course` to the built-in one. `seed` draws the
+    checks' random inputs, and 0 is the one that students practise with. The code is confined.
     Where that is impossible the status is `grader_error`, unless the code is `trusted`.
     """
     # Every checks.py imports this module, and needs none of these.
@@ -28,5 +30,5 @@ def grade_file(
 
     source = Course(Path(course)) if course else Course()
     chosen = source.exercise(source.resolve(exercise or str(path)))
-    with Grader(confinement="none" if trusted else "landlock+seccomp") as grader:
+    with Grader(seed, "none" if trusted else "landlock+seccomp") as grader:
         return as_json(grader.grade_file(chosen, Path(path))[0])

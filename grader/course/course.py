@@ -1,15 +1,17 @@
 """A course: a folder with course.toml and one folder for each exercise."""
 
+import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.exercise import Exercise, read_limits
+from grader.course.exercise import Exercise, read_limits, read_packages
 from grader.course.table import Table
 from grader.errors import UserError
-from grader.i18n import _
+from grader.i18n import LANGUAGES, _
 from grader.limits import Limits
 from grader.result import Wording
 
@@ -43,14 +45,19 @@ class Course:
         self.title = table.wording("title", self.folder.name)
         self.languages = table.strings("languages")
         """When set, `verify` demands lessons, hints and messages in each of these."""
-        self.packages = table.strings("packages")
+        if not set(self.languages) <= set(LANGUAGES):
+            raise table.error(
+                "languages",
+                _("learn does not have one of these languages."),
+                _("Use: {keys}.").format(keys=", ".join(LANGUAGES)),
+            )
+        self.packages = read_packages(table)
         self.limits = read_limits(table, Limits())
         self.chapters = tuple(
             Chapter(chapter.only("title", "first").wording("title"), chapter.get("first", int))
             for chapter in table.tables("chapters")
         )
-        names = (p.name for p in folder.iterdir() if EXERCISE_NAME.fullmatch(p.name) and p.is_dir())
-        self.names = sorted(names, key=number_of)
+        self.names = sorted(_exercise_names(folder), key=number_of)
         for name, following in zip(self.names, self.names[1:], strict=False):
             if number_of(name) == number_of(following):
                 raise UserError(
@@ -96,6 +103,17 @@ class Course:
             ends = sorted(self.names.index(self.resolve(end)) for end in part.split("-"))
             chosen.update(self.names[ends[0] : ends[-1] + 1])
         return [name for name in self.names if name in chosen] or [self.resolve(selection)]
+
+
+def _exercise_names(folder: Path) -> Iterator[str]:
+    for path in folder.iterdir():
+        if EXERCISE_NAME.fullmatch(path.name) and path.is_dir():
+            yield path.name
+        elif path.name[0] not in "._" and os.path.exists(path / "exercise.toml"):
+            raise UserError(
+                _("{path} is not named like an exercise.").format(path=path),
+                _("Name it like `03_my_title`, or start its name with `_` to leave it out."),
+            )
 
 
 def number_of(name: str) -> int:

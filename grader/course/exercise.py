@@ -1,10 +1,12 @@
 """One exercise: a folder with template.py, checks.py, exercise.toml and, optionally, more."""
 
+import textwrap
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.blanks.template import Template
+from grader.blanks.tokens import BLANK, words
 from grader.course.table import Table
 from grader.errors import UserError
 from grader.files import read_text
@@ -48,11 +50,11 @@ class Exercise:
         self.title = table.wording("title", self.name)
         self.weight = table.positive("weight", 1)
         self.limits = read_limits(table, limits)
-        self.packages = packages + table.strings("packages")
+        self.packages = tuple(dict.fromkeys(packages + read_packages(table)))
         self.blanks = tuple(_read_blank(blank) for blank in table.tables("blanks"))
         self.template = Template(read_text(folder / "template.py"))
         also = table.items("also")
-        self.also = tuple(also.strings(number) for number in also.values)
+        self.also = tuple(tuple(map(_tidy, also.strings(number))) for number in also.values)
         """Other right ways to fill all the blanks at once."""
 
         count = len(self.template.blanks)
@@ -70,8 +72,15 @@ class Exercise:
         """None in a students' handout."""
         if self.answers is not None:
             for blank in table.tables("blanks"):
-                for entry in (blank, *blank.tables("mistakes")):
-                    entry.get("answer", str)
+                for mistake in blank.tables("mistakes"):
+                    mistake.get("answer", str)
+                answer = words(blank.get("answer", str))
+                if not answer or BLANK in answer:
+                    raise blank.error(
+                        "answer",
+                        _("it is not filled in."),
+                        _("Write the code that replaces `___`."),
+                    )
 
     @property
     def checks(self) -> Path:
@@ -114,15 +123,33 @@ def read_limits(parent: Table, defaults: Limits) -> Limits:
     return Limits(seconds, *(max(1, round(size)) for size in sizes))
 
 
+def read_packages(table: Table) -> tuple[str, ...]:
+    for name in (names := table.strings("packages")):
+        if not name.isidentifier():
+            raise table.error(
+                "packages",
+                _("`{name}` cannot be imported.").format(name=name),
+                _("Write the name that follows `import`, with no version and no dot."),
+            )
+    return names
+
+
 def _read_blank(table: Table) -> Blank:
     table.only("answer", "also", "group", "hints", "mistakes", "waived")
     hints, waived = table.items("hints"), table.table("waived")
+    mistakes: dict[str, Mistake] = {}
+    for entry in table.tables("mistakes"):
+        mistake = _read_mistake(entry)
+        if mistakes.setdefault(mistake.id, mistake) is not mistake:
+            raise entry.error(
+                "id", _("another mistake of this blank has the same."), _("Rename one of the two.")
+            )
     return Blank(
         answer=_code(table),
-        also=tuple(answer.strip() for answer in table.strings("also")),
+        also=tuple(map(_tidy, table.strings("also"))),
         group=table.get("group", str, ""),
         hints=tuple(hints.wording(number) for number in hints.values),
-        mistakes=tuple(_read_mistake(mistake) for mistake in table.tables("mistakes")),
+        mistakes=tuple(mistakes.values()),
         waived={mutant: waived.get(mutant, str) for mutant in waived.values},
     )
 
@@ -134,4 +161,9 @@ def _read_mistake(table: Table) -> Mistake:
 
 
 def _code(table: Table) -> str | None:
-    return table.get("answer", str).strip() if "answer" in table.values else None
+    return _tidy(table.get("answer", str)) if "answer" in table.values else None
+
+
+def _tidy(code: str) -> str:
+    """A body may be written with the indentation that it has in its file."""
+    return textwrap.dedent(code).strip()

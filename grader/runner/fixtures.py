@@ -6,9 +6,12 @@ from typing import Any
 
 import pytest
 
+from grader.i18n import _
 from grader.runner.compare import TOLERANCE, Difference, Mismatch, same
 from grader.runner.proxy import Conversation, Handle, Reply, Step
 from grader.runner.recording import Recording
+
+_PLUGIN = pytest.StashKey["Fixtures"]()
 
 
 class Printed:
@@ -32,9 +35,14 @@ class Fixtures:
     check: str
     seed: str
 
+    def pytest_configure(self, config: pytest.Config) -> None:
+        # pytest deprecates instance methods as fixtures of a wide scope. Those find us here.
+        config.stash[_PLUGIN] = self
+
     @pytest.fixture(scope="session")
-    def student(self) -> Handle:
-        module: Handle = self.talk.module
+    @staticmethod
+    def student(request: pytest.FixtureRequest) -> Handle:
+        module: Handle = request.config.stash[_PLUGIN].talk.module
         return module
 
     @pytest.fixture
@@ -46,39 +54,58 @@ class Fixtures:
         return Printed(self.talk)
 
     @pytest.fixture(scope="session")
-    def remote(self) -> Callable[[str], Any]:
-        talk = self.talk
+    @staticmethod
+    def remote(request: pytest.FixtureRequest) -> Callable[[str], Any]:
+        talk = request.config.stash[_PLUGIN].talk
         return lambda code: talk.unwrap(talk.ask(Step(None, code), "evaluate", code))
 
     @pytest.fixture(scope="session")
-    def rerun(self) -> Callable[..., Any]:
-        talk = self.talk
+    @staticmethod
+    def rerun(request: pytest.FixtureRequest) -> Callable[..., Any]:
+        talk = request.config.stash[_PLUGIN].talk
         return lambda **pinned: talk.unwrap(talk.ask(Step(None), "rerun", pinned))
 
     @pytest.fixture(scope="session")
-    def agrees(self) -> Callable[..., None]:
-        return self._agrees
+    @staticmethod
+    def agrees(request: pytest.FixtureRequest) -> Callable[..., None]:
+        return request.config.stash[_PLUGIN]._agrees
 
     def _agrees(
-        self, name: str, cases: Iterable[Any] | None = None, tolerance: float = TOLERANCE
+        self,
+        name: str | None = None,
+        cases: Iterable[Any] | None = None,
+        tolerance: float = TOLERANCE,
+        *,
+        on: Handle | None = None,
     ) -> None:
-        talk = self.talk
-        if cases is None:
-            replies = [talk.get(talk.module, name)]
-        else:
-            calls: Any = [(case if type(case) is tuple else (case,), {}) for case in cases]
-            if not calls:
-                raise ValueError("agrees() needs at least one case")
-            function = getattr(talk.module, name)
-            if not isinstance(function, Handle):
-                raise Mismatch(Difference(len, function))
-            replies = talk.call(function, calls)
-        expected = self.recording.expected(self.check, replies)
-        pairs = list(zip(expected, replies, strict=True))
-        for (wanted, reply), exchange in zip(pairs, talk.log[-len(pairs) :], strict=True):
+        exchanges = self._ask(self.talk.module if on is None else on, name, cases)
+        replies = [reply for _step, reply in exchanges]
+        pairs = list(zip(self.recording.expected(self.check, replies), replies, strict=True))
+        for (wanted, reply), exchange in zip(pairs, exchanges, strict=True):
             if difference := _difference(wanted, reply, exchange[0], tolerance):
                 series = [(e.value, r.value) for e, r in pairs if not (e.raised or r.raised)]
                 raise Mismatch(difference._replace(series=series), exchange)
+
+    def _ask(
+        self, owner: Handle, name: str | None, cases: Iterable[Any] | None
+    ) -> list[tuple[Step, Reply]]:
+        talk = self.talk
+        if name is None:
+            return [(Step(None), Reply(None, None, talk.load_output, {}))]
+        if not isinstance(name, str) or not isinstance(owner, Handle):
+            raise TypeError(_('agrees() takes a name in quotes, as in agrees("f", [1, 2]).'))
+        if cases is None:
+            talk.get(owner, name)
+            return talk.log[-1:]
+        # A text would be taken letter by letter, and a set in another order in each process.
+        listed = [] if isinstance(cases, str | set | frozenset) else list(cases)
+        if not listed:
+            raise ValueError(_('agrees() takes a list of cases, as in agrees("f", [1, 2]).'))
+        function = getattr(owner, name)
+        if not isinstance(function, Handle):
+            raise Mismatch(Difference(len, function))
+        talk.call(function, [(case if type(case) is tuple else (case,), {}) for case in listed])
+        return talk.log[-len(listed) :]
 
 
 def _difference(wanted: Reply, reply: Reply, step: Step, tolerance: float) -> Difference | None:

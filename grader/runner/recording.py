@@ -6,6 +6,7 @@ The solution runs once, in a child like any file. A students' handout ships the 
 from collections import Counter
 from typing import NoReturn
 
+from grader.i18n import _
 from grader.runner.proxy import Raised, Reply
 from grader.sandbox import wire
 
@@ -27,13 +28,11 @@ class Recording:
         key = f"{check} {self._calls[check]}"
         if self.is_open:
             wire.dumps(replies, _DEPTH, _not_plain)
-            self.replies[key] = replies
+            self.replies[key] = [_comparable(reply) for reply in replies]
         return self.replies[key]
 
-    def dumps(self, checks: set[str]) -> bytes:
-        """The part that belongs to these checks."""
-        kept = {k: v for k, v in self.replies.items() if k.rpartition(" ")[0] in checks}
-        return wire.dumps(kept, _DEPTH, _not_plain)
+    def dumps(self) -> bytes:
+        return wire.dumps(self.replies, _DEPTH, _not_plain)
 
     @classmethod
     def loads(cls, data: bytes) -> "Recording":
@@ -47,5 +46,22 @@ class Recording:
         return recording
 
 
+def _comparable(reply: Reply) -> Reply:
+    """Of an exception only the class is compared. Its text and line would tell of the solution."""
+    if reply.raised is None:
+        return reply
+    # A misspelt name or a wrong number of arguments: any file at all would agree.
+    if reply.raised.line is None or "NameError" in reply.raised.kinds:
+        raise ValueError(
+            _("agrees() cannot use the solution: {error}").format(error=reply.raised.text)
+        )
+    return reply._replace(raised=Raised(reply.raised.kinds[:1], "", None, None))
+
+
 def _not_plain(value: object) -> NoReturn:
-    raise TypeError(f"agrees() compares plain data, and the solution gave {value!r}")
+    raise TypeError(
+        _(
+            "agrees() compares plain data, and the solution gives {value}. For an object, name "
+            "an attribute or a method, and add `on=`."
+        ).format(value=repr(value))
+    )

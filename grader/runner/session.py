@@ -16,6 +16,7 @@ from _pytest.assertion.rewrite import rewrite_asserts
 from _pytest.config import _prepareconfig
 
 from grader.files import read_text
+from grader.i18n import _
 from grader.result import Wording
 
 # Reporting and configuration are ours. Each plugin left out also shortens the start.
@@ -26,6 +27,7 @@ _UNUSED_PLUGINS = """
 """
 _AMBIENT = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_DEBUG")
 _LABEL = re.compile(r"^(en|fr) ?: *", re.MULTILINE)
+_MARKS = ("private", "weight", "parametrize", "usefixtures")
 
 
 class Check(NamedTuple):
@@ -34,6 +36,13 @@ class Check(NamedTuple):
     weight: float
     private: bool
     item: Any
+
+    def definitions(self) -> set[str]:
+        """The dotted names, in checks.py, of this check and of the fixtures that it uses."""
+        fixtures = self.item._fixtureinfo.name2fixturedefs.values()
+        functions = [self.item.function, *(each.func for same in fixtures for each in same)]
+        path = self.name.partition("[")[0].replace("::", ".")
+        return {path, *(function.__qualname__ for function in functions)}
 
 
 class _Checks(pytest.Module):
@@ -118,15 +127,33 @@ def _unwrap_approx(value: Any) -> object:
     return value.expected if type(value).__name__.startswith("Approx") else value
 
 
+def _weight(item: Any) -> float:
+    match item.get_closest_marker("weight", pytest.mark.weight(1).mark).args:
+        case [int(weight) | float(weight)] if 0 < weight < 1e9:
+            return float(weight)
+    raise ValueError(
+        _("The weight of {check} must be a number above zero, as in `weight(2)`.").format(
+            check=item.originalname
+        )
+    )
+
+
 def _describe(item: Any) -> Check:
-    weight = item.get_closest_marker("weight")
+    # A misspelt `private` would publish the check, and a `skip` would be ignored.
+    for mark in item.iter_markers():
+        if mark.name not in _MARKS:
+            raise ValueError(
+                _("{check} has the unknown mark `{mark}`. Use: {marks}.").format(
+                    check=item.originalname, mark=mark.name, marks=", ".join(_MARKS)
+                )
+            )
     plain, *by_language = _LABEL.split(inspect.getdoc(item.obj) or "")
     label = dict(zip(by_language[::2], by_language[1::2], strict=True))
     label = label or {"": plain or item.originalname.removeprefix("test_").replace("_", " ")}
     return Check(
         name=item.nodeid.partition("::")[2],
         label={code: " ".join(text.split()) for code, text in label.items()},
-        weight=float(weight.args[0]) if weight else 1.0,
+        weight=_weight(item),
         private=item.get_closest_marker("private") is not None,
         item=item,
     )
