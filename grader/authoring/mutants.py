@@ -5,7 +5,9 @@ import builtins
 import keyword
 import warnings
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from grader.blanks.statements import statements_of
 from grader.blanks.tokens import Token, tokenize, words
 from grader.course.exercise import Exercise
 
@@ -19,8 +21,16 @@ _SWAPS = {
 _OTHER_NAMES = 2
 
 
-def mutants_of(exercise: Exercise, index: int) -> dict[str, str]:
-    """Each mutant of one blank's answer that is valid Python, with the whole file that holds it."""
+class Mutant(NamedTuple):
+    before: str
+    after: str
+    """The answer or, where it has several lines, the one that changed. A waiver quotes it."""
+    code: str
+    """The whole file."""
+
+
+def mutants_of(exercise: Exercise, index: int) -> list[Mutant]:
+    """Each mutant of one blank's answer that is valid Python."""
     answers = list(exercise.answers or ())
     answer = answers[index]
     found = {}
@@ -28,8 +38,10 @@ def mutants_of(exercise: Exercise, index: int) -> dict[str, str]:
         answers[index] = mutant = mutant.strip()
         code = exercise.template.fill(answers)
         if words(mutant) != words(answer) and _parses(code):
-            found[mutant] = code
-    return found
+            lines = zip(answer.split("\n"), mutant.split("\n"), strict=False)
+            before, after = next((pair for pair in lines if pair[0] != pair[1]), (answer, mutant))
+            found[mutant] = Mutant(before.strip(), after.strip(), code)
+    return list(found.values())
 
 
 def _mutate(answer: str, variables: list[str]) -> Iterator[str]:
@@ -42,7 +54,11 @@ def _mutate(answer: str, variables: list[str]) -> Iterator[str]:
     if _parses(f"({answer})") and spelled not in (["0"], ["0.0"]):
         yield f"-{answer}" if len(tokens) == 1 else f"-({answer})"
     has_matrices = bool({"@", "dot"}.intersection(spelled))
+    # The wording of an exception is the learner's own.
+    free = {t for s in statements_of(answer) if s.words[0] == "raise" for t in s.tokens[2:]}
     for n, token in enumerate(tokens):
+        if token in free:
+            continue
         word, before, after = (
             token.word,
             "".join(spelled[n - 1 : n]),

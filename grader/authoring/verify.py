@@ -1,13 +1,18 @@
 """Proving an exercise: right answers pass, and wrong ones are caught and explained."""
 
+import contextlib
+import filecmp
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import tomli_w
 
 from grader.authoring.completeness import gaps
+from grader.authoring.destination import files_under
 from grader.authoring.mutants import mutants_of
-from grader.blanks.tokens import BLANK
+from grader.blanks.tokens import BLANK, line_at, tokenize
 from grader.course.course import Course
 from grader.course.exercise import Exercise
 from grader.diagnosis.attempt import Attempt
@@ -16,11 +21,15 @@ from grader.diagnosis.grader import Grader
 from grader.diagnosis.verdicts import Judgement
 from grader.diagnosis.workers import core_count, warm_grader, worker_pool
 from grader.errors import UserError
+from grader.files import read_text
 from grader.i18n import _, say
 from grader.result import Evidence
-from grader.runner.run import CheckFault, Run, SolutionFails
-from grader.runner.runner import PRACTICE_SEED
+from grader.runner.run import CheckFault, SolutionFails
+from grader.runner.runner import PRACTICE_SEED, Runner
 from grader.sandbox.launchers import SandboxError
+
+if TYPE_CHECKING:
+    from grader.runner.session import Check
 
 SEEDS = 3
 
@@ -28,6 +37,7 @@ SEEDS = 3
 class Proof(NamedTuple):
     exercise: str
     problems: list[str]
+    """Each is a sentence, then perhaps lines to paste into a file."""
     caught: int
     waived: int
     mutants: int
@@ -36,20 +46,38 @@ class Proof(NamedTuple):
 
 
 def verify(course: Course, names: Sequence[str], seeds: int = SEEDS) -> Iterator[Proof]:
+    if not names:
+        raise UserError(_("This course has no exercise."), _("Add one with `learn course add`."))
     for name in names:
         if course.exercise(name).answers is None:
             raise UserError(
                 _("{path} is a students' handout: it has no answers.").format(path=course.folder),
                 _("Use the course that it was built from."),
             )
-    with worker_pool(max(1, min(core_count(), len(names)))) as pool:
+    _require_distinct_data([course.exercise(name) for name in names])
+    with worker_pool(min(core_count(), len(names))) as pool:
         yield from pool.map(_prove, [course.folder] * len(names), names, [seeds] * len(names))
+
+
+def _require_distinct_data(exercises: list[Exercise]) -> None:
+    """A workspace holds the data files of all the exercises in one folder."""
+    seen: dict[str, Path] = {}
+    for path in (p for each in exercises if each.data for p in files_under(each.data)):
+        if not filecmp.cmp(first := seen.setdefault(path.name, path), path, shallow=False):
+            raise UserError(
+                _("{first} and {second} differ, and students would get only one.").format(
+                    first=first, second=path
+                ),
+                _("Rename one of the two."),
+            )
 
 
 def _prove(folder: Path, name: str, seeds: int) -> Proof:
     course, grader = warm_grader(folder, PRACTICE_SEED, "none")
     prover = _Prover(course.exercise(name), grader)
-    problems: list[str] = []
+    problems = list(_left_to_write(prover.exercise))
+    if problems:
+        return Proof(name, problems, 0, 0, 0, 0)
     try:
         if course.languages:
             labels = {c.item.originalname: c.label for c in grader.runner.checks(prover.exercise)}
@@ -61,13 +89,47 @@ def _prove(folder: Path, name: str, seeds: int) -> Proof:
             problems += prover.known_mistakes() if seed < PRACTICE_SEED + SEEDS else ()
         problems += (*prover.template(), *prover.mutants())
     except (CheckFault, SandboxError) as error:
-        problems.append(_("The exercise cannot be graded: {reason}").format(reason=error))
-        if isinstance(error, SolutionFails):
-            problems.append(prover.what_happens(error.run))
+        problems += explain_fault(prover.exercise, error, grader.runner.seed)
     share = min(prover.times, default=0) / prover.exercise.limits.seconds
     return Proof(
         name, list(dict.fromkeys(problems)), prover.caught, prover.waived, prover.total, share
     )
+
+
+def _left_to_write(exercise: Exercise) -> Iterator[str]:
+    source = read_text(exercise.checks)
+    for line in sorted({line_at(source, t.start) for t in tokenize(source) if t.word == BLANK}):
+        yield _("checks.py, line {line}: replace `___`, as the comment above it says.").format(
+            line=line
+        )
+
+
+class _CandidRunner(Runner):
+    """Hides nothing of a private check: the author wrote it."""
+
+    def checks(self, exercise: Exercise) -> list["Check"]:
+        return [check._replace(private=False) for check in super().checks(exercise)]
+
+
+def explain_fault(exercise: Exercise, error: Exception, seed: int = PRACTICE_SEED) -> list[str]:
+    """Why an exercise cannot be graded, then the feedback that its solution would get."""
+    cannot = _("The exercise cannot be graded: {reason}")
+    if not isinstance(error, SolutionFails):
+        return [cannot.format(reason=error)]
+    run, solution = error.run, exercise.solution or ""
+    if next(outcome for outcome in run.outcomes if not outcome.passed).check.private:
+        with contextlib.closing(_CandidRunner(seed)) as runner:
+            try:
+                again = runner.run(exercise, solution)
+            except SolutionFails as candid:
+                again = candid.run
+        run = run if again.passed else again
+    problems = [cannot.format(reason=SolutionFails(run))]
+    if not any(outcome.failure and outcome.failure.fault for outcome in run.outcomes):
+        unsure = Judgement(["unknown"] * len(exercise.blanks), {}, {}, fits=True)
+        feedback = advise(Attempt(exercise, solution), run, unsure)
+        problems.append(f"{say(feedback.headline)} {_example(feedback.evidence)}".strip())
+    return problems
 
 
 def _example(evidence: Evidence | None) -> str:
@@ -116,12 +178,6 @@ class _Prover:
                     answer=answer, why=say(self.grader.grade(exercise, code).headline)
                 )
 
-    def what_happens(self, run: Run) -> str:
-        """The feedback that a learner would get for the solution."""
-        unsure = Judgement(["unknown"] * len(self.answers), {}, {}, fits=True)
-        feedback = advise(Attempt(self.exercise, self.exercise.solution or ""), run, unsure)
-        return " ".join(filter(None, [say(feedback.headline), _example(feedback.evidence)]))
-
     def template(self) -> Iterator[str]:
         if self.grader.grade(self.exercise, self.exercise.template.source).score:
             yield _("The untouched template passes. Add a check that needs the blanks.")
@@ -161,18 +217,24 @@ class _Prover:
     def mutants(self) -> Iterator[str]:
         for index, blank in enumerate(self.exercise.blanks):
             mutants = mutants_of(self.exercise, index)
-            survivors = [mutant for mutant, code in mutants.items() if self._passes(code)]
+            survivors = [mutant for mutant in mutants if self._passes(mutant.code)]
+            unexplained = [mutant for mutant in survivors if not blank.waived.get(mutant.after)]
             self.total += len(mutants)
             self.caught += len(mutants) - len(survivors)
-            for mutant in survivors:
-                if blank.waived.get(mutant):
-                    self.waived += 1
-                    continue
+            self.waived += len(survivors) - len(unexplained)
+            for mutant in unexplained:
                 yield _(
-                    "`{mutant}` passes in blank {number}. Add a check that it fails or, if it is "
-                    "right too, list it under `[blanks.waived]` with the reason."
-                ).format(mutant=mutant, number=index + 1)
-            for mutant in blank.waived.keys() - set(survivors):
+                    "The checks still pass when `{before}` becomes `{after}` in blank {number}."
+                ).format(before=mutant.before, after=mutant.after, number=index + 1)
+            if unexplained:
+                advice = _(
+                    "Add a case to checks.py that tells them apart. If a change is right too, "
+                    "paste its line into exercise.toml, under the `[blanks.waived]` of blank "
+                    "{number}:"
+                ).format(number=index + 1)
+                waivers = {mutant.after: _("why it is right too") for mutant in unexplained}
+                yield f"{advice}\n{tomli_w.dumps(waivers).strip()}"
+            for stale in sorted(blank.waived.keys() - {mutant.after for mutant in survivors}):
                 yield _("`{mutant}` is waived in blank {number} for nothing. Remove it.").format(
-                    mutant=mutant, number=index + 1
+                    mutant=stale, number=index + 1
                 )

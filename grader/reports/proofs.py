@@ -1,6 +1,6 @@
-"""What `learn course verify` prints."""
+"""What the commands of `learn course` print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grader.authoring.verify import Proof
 from grader.i18n import _
@@ -9,15 +9,23 @@ from grader.reports.terminal import console, hanging, prose
 _SAFE_TIME_SHARE = 0.2
 
 
+def show_problems(exercise: str, problems: Sequence[str]) -> None:
+    screen = console()
+    mark, colour = ("✗", "red") if problems else ("✓", "green")
+    screen.print(prose(f"{mark} {exercise}", colour))
+    for problem in problems:
+        sentence, *code = problem.split("\n")
+        screen.print(hanging("  - ", prose(sentence)))
+        for line in code:  # not wrapped, so that it can be pasted
+            screen.print(prose(f"      {line}"), soft_wrap=True)
+
+
 def show_proofs(stream: Iterable[Proof]) -> bool:
     """Print each proof as it comes, then the totals. True if the course is proven."""
     screen, proofs = console(), []
     for proof in stream:
         proofs.append(proof)
-        mark, colour = ("✗", "red") if proof.problems else ("✓", "green")
-        screen.print(prose(f"{mark} {proof.exercise}", colour))
-        for problem in proof.problems:
-            screen.print(hanging("  - ", prose(problem)))
+        show_problems(proof.exercise, proof.problems)
         if proof.time_share > _SAFE_TIME_SHARE:
             advice = _(
                 "The solution uses over a fifth of its time. Raise `seconds` under `[limits]`."
@@ -36,3 +44,9 @@ def show_proofs(stream: Iterable[Proof]) -> bool:
     )
     screen.print(prose("\n" + totals))
     return not any(proof.problems for proof in proofs)
+
+
+def show_answers(answers: Sequence[str]) -> None:
+    for number, answer in enumerate(answers, 1):
+        console().print(prose(f"{number:>3}. " + answer.replace("\n", "\n     ")), soft_wrap=True)
+    console().print()
