@@ -1,0 +1,174 @@
+"""The students' copy of a course: no answer, no private check, and proven to work without them."""
+
+import copy
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from grader.authoring.destination import files_under
+from grader.authoring.leaks import leaks
+from grader.authoring.public_checks import public_checks
+from grader.authoring.verify import explain_fault
+from grader.blanks.tokens import program_of
+from grader.course.course import Course
+from grader.course.exercise import Exercise, Mistake
+from grader.course.table import Table
+from grader.diagnosis.grader import Grader
+from grader.diagnosis.workers import core_count, warm_grader, worker_pool
+from grader.files import decode, read_text
+from grader.i18n import _, say
+from grader.runner.run import CheckFault
+from grader.runner.runner import PRACTICE_SEED
+from grader.sandbox.launchers import SandboxError
+
+
+def write_handout(course: Course, names: Sequence[str], folder: Path) -> dict[str, list[str]]:
+    """Fill an empty folder. Gives the problems of each exercise that must not be handed out."""
+    _write_toml(folder / "course.toml", Table.read(course.folder / "course.toml").values)
+    with worker_pool(min(core_count(), len(names))) as pool:
+        found = pool.map(_write, [course.folder] * len(names), [folder / name for name in names])
+        return {name: problems for name, problems in zip(names, found, strict=True) if problems}
+
+
+def _write(course_folder: Path, folder: Path) -> list[str]:
+    course, grader = warm_grader(course_folder, PRACTICE_SEED, "none")
+    writer = _Writer(course, grader, folder)
+    try:
+        return list(writer.write()) or list(writer.prove())
+    except (CheckFault, SandboxError) as error:
+        advice = _("The public checks fail on their own. Files that they read belong in data/.")
+        return [advice, *explain_fault(writer.public, error)]
+
+
+def _write_toml(path: Path, values: dict[str, Any]) -> None:
+    """Written from its values, so that no comment goes with it."""
+    path.write_bytes(tomli_w.dumps(values).encode())
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+class _Writer:
+    def __init__(self, course: Course, grader: Grader, folder: Path) -> None:
+        self.course, self.grader, self.folder = course, grader, folder
+        self.exercise = course.exercise(folder.name)
+        self.public = copy.copy(self.exercise)
+        """The exercise with its answers still, and with the handout's checks."""
+        self.public.folder = folder
+        self.known: list[tuple[int, Mistake]] = []
+        """The mistakes that the public checks tell apart, each with its blank."""
+
+    def write(self) -> Iterator[str]:
+        self._copy_files()
+        if problems := list(self._write_checks()):
+            yield from problems
+            return
+        recording = self.grader.runner.recording(self.public)
+        self.public.recording.write_bytes(recording.dumps())
+        self._find_known_mistakes()
+        settings = self._settings()
+        _write_toml(self.folder / "exercise.toml", settings)
+
+        texts = {
+            path.relative_to(self.folder).as_posix(): decode(path.read_bytes()) or ""
+            for path in files_under(self.folder)
+            if path != self.public.recording
+        }
+        texts["exercise.toml"] = "\n".join(_texts(settings))
+        yield from leaks(self.exercise, texts, recording)
+        yield from self._private_data(texts)
+
+    def prove(self) -> Iterator[str]:
+        handout = Exercise(self.folder, self.course.limits, self.course.packages)
+        result = self.grader.grade(handout, self.exercise.solution or "")
+        if result.status != "passed":
+            yield _("The solution fails in the handout: {why}").format(why=say(result.headline))
+        if self.grader.grade(handout, handout.template.source).status == "passed":
+            yield _("The untouched template passes the public checks. Add one that it fails.")
+        for index, mistake in self.known:
+            result = self.grader.grade(handout, self._with(index, mistake))
+            if result.headline.text != mistake.message:
+                yield _("Mistake `{id}` of blank {number} gets another message: {message}").format(
+                    id=mistake.id, number=index + 1, message=say(result.headline)
+                )
+
+    def _copy_files(self) -> None:
+        """An allow-list: whatever else the author keeps in the folder stays there."""
+        source = self.exercise.folder
+        names = ["template.py", "plot.toml", "lesson.md", "lesson.fr.md", "lesson.en.md"]
+        for path in (*(source / name for name in names), *files_under(source / "data")):
+            if path.is_file():
+                target = self.folder / path.relative_to(source)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+
+    def _write_checks(self) -> Iterator[str]:
+        checks = self.grader.runner.checks(self.exercise)
+        count = sum(not check.private for check in checks)
+        if not count:
+            yield _("Every check is private. Add a public one for students to practise with.")
+            return
+        source, mixed = public_checks(read_text(self.exercise.checks), checks)
+        self.public.checks.write_bytes(source.encode())
+        for name in mixed:
+            yield _(
+                "`{name}` in checks.py serves public and private checks, so students would read "
+                "all of it. Give the private checks a variable of their own."
+            ).format(name=name)
+        if [check.private for check in self.grader.runner.checks(self.public)] != [False] * count:
+            yield _(
+                "The private cases of checks.py cannot be told from the public ones. Put them in "
+                "a function of their own, under `@pytest.mark.private`."
+            )
+
+    def _with(self, index: int, mistake: Mistake) -> str:
+        answers = list(self.exercise.answers or ())
+        answers[index] = mistake.answer or ""
+        return self.exercise.template.fill(answers)
+
+    def _find_known_mistakes(self) -> None:
+        found = []
+        for index, blank in enumerate(self.exercise.blanks):
+            for mistake in blank.mistakes:
+                code = program_of(self._with(index, mistake)).code
+                behaviour = self.grader.trials.run(self.public, code).behaviour
+                found.append((index, mistake._replace(behaviour=behaviour)))
+        # Where two behave alike, or one behaves like an empty blank, its message may be untrue.
+        counts = Counter(mistake.behaviour for _index, mistake in found)
+        untouched = program_of(self.exercise.template.source).code
+        counts.update([None, self.grader.trials.run(self.public, untouched).behaviour])
+        self.known = [(i, mistake) for i, mistake in found if counts[mistake.behaviour] == 1]
+
+    def _settings(self) -> dict[str, Any]:
+        values = Table.read(self.exercise.folder / "exercise.toml").values
+        blanks = []
+        for index, blank in enumerate(values["blanks"]):
+            blanks.append({key: blank[key] for key in ("group", "hints") if key in blank})
+            messages = {entry["id"]: entry["message"] for entry in blank.get("mistakes", ())}
+            blanks[-1]["mistakes"] = [
+                {"id": mistake.id, "behaviour": mistake.behaviour, "message": messages[mistake.id]}
+                for i, mistake in self.known
+                if i == index
+            ]
+        keys = ("title", "weight", "packages", "limits")
+        return {key: values[key] for key in keys if key in values} | {"blanks": blanks}
+
+    def _private_data(self, texts: dict[str, str]) -> Iterator[str]:
+        """Students get all of data/, and their code can print it while it is graded."""
+        public = [text for name, text in texts.items() if not name.startswith("data/")]
+        checks = read_text(self.exercise.checks)
+        for path in files_under(self.folder / "data"):
+            if path.name in checks and not any(path.name in text for text in public):
+                yield _(
+                    "Only private checks name data/{name}, and students can read all of data/. "
+                    "Move the file beside checks.py, and pass its content as an argument."
+                ).format(name=path.name)

@@ -1,0 +1,104 @@
+"""Looking for an exercise's answers in what its students are given."""
+
+import ast
+import keyword
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.blanks.statements import statements_of
+from grader.blanks.tokens import BLANK, program_of
+from grader.course.exercise import Exercise
+from grader.i18n import _
+from grader.runner.compare import same
+from grader.runner.recording import Recording
+
+Lexemes = Sequence[str]
+
+# Below these sizes, a match is as likely to be chance: `-1`, `a + b`.
+_SHORTEST_QUOTED = 4
+_SHORTEST_RENAMED = 8
+_LEXEME = re.compile(r"\d+\.\d+|\w+|\*\*|//|[<>=!]=|\S")
+
+
+def leaks(exercise: Exercise, texts: Mapping[str, str], recording: Recording) -> Iterator[str]:
+    """`texts` holds what each file of the handout says."""
+    given = _lexemes(program_of(exercise.template.source).code)
+    files = {name: _lexemes(text) for name, text in texts.items()}
+    for index, answer in enumerate(exercise.answers or ()):
+        pieces = [piece for piece in _pieces(answer) if not _holds(given, piece)]
+        places = [name for name, text in files.items() if _spells(text, pieces, name)]
+        for name in places:
+            if name == "checks.py":
+                fix = _("Use `agrees` in that check, or mark it private.")
+            else:
+                fix = _("Say it in words, or take another example.")
+            yield f"{_readable(index, name)} {fix}"
+        if "checks.py" not in places and _value_is_checked(exercise, index, files, recording):
+            yield f"{_readable(index, 'checks.py')} " + _(
+                "A public check expects that very value: mark it private."
+            )
+
+
+def _readable(index: int, place: str) -> str:
+    return _("The answer to blank {number} can be read in {place}.").format(
+        number=index + 1, place=place
+    )
+
+
+def _lexemes(text: str) -> list[str]:
+    """Not Python's tokens: an answer may stand in prose, in a comment or in a string."""
+    return _LEXEME.findall(text.replace("'", '"'))
+
+
+def _pieces(answer: str) -> list[Lexemes]:
+    """What each statement of an answer computes."""
+    pieces = []
+    for statement in statements_of(answer):
+        skip = 1 if statement.words[0] == "return" else 2 if statement.words[1:2] == ("=",) else 0
+        pieces.append(_lexemes(" ".join(answer[t.start : t.end] for t in statement.tokens[skip:])))
+    return [piece for piece in pieces if len(piece) > 1]
+
+
+def _spells(text: Lexemes, pieces: list[Lexemes], file: str) -> bool:
+    """One line of a longer body makes a fair hint. All of its lines are the answer."""
+    size = sum(map(len, pieces))
+    # A lesson may work an example with other names. A check that does so computes the answer.
+    renamed = file == "checks.py" and size >= _SHORTEST_RENAMED
+    return size >= _SHORTEST_QUOTED and all(_holds(text, piece, renamed) for piece in pieces)
+
+
+def _holds(text: Lexemes, piece: Lexemes, renamed: bool = False) -> bool:
+    """With `renamed`, each variable of the piece may go by another name."""
+    names: dict[str, int] = {}
+    pattern = []
+    for before, word, after in zip(("", *piece), piece, (*piece[1:], ""), strict=False):
+        is_fixed = before == "." or after == "(" or keyword.iskeyword(word)
+        if not renamed or is_fixed or not word.isidentifier():
+            pattern.append(re.escape(word))
+        elif word in names:
+            pattern.append(f"(?P=n{names[word]})")
+        else:
+            names[word] = len(names)
+            pattern.append(rf"(?P<n{names[word]}>[^\W\d]\w*)")
+    return re.search(f" {' '.join(pattern)} ", f" {' '.join(text)} ") is not None
+
+
+def _value_is_checked(
+    exercise: Exercise, index: int, files: Mapping[str, Lexemes], recording: Recording
+) -> bool:
+    """In `capital = ___`, the value that a check expects of the variable is the answer itself."""
+    place = exercise.template.blanks[index].start
+    statement = next(s for s in exercise.template.statements if s.start <= place < s.end)
+    if statement.depth or statement.words[1:] != ("=", BLANK):
+        return False
+    answer, name = exercise.blanks[index].answer or "", statement.words[0]
+    try:
+        value = ast.literal_eval(answer)
+    except (ValueError, TypeError, SyntaxError):
+        return False
+    checks, spelled = files["checks.py"], _lexemes(answer)
+    if any(_holds(checks, [".", name, between, *spelled]) for between in ("==", ",")):
+        return True
+    return _holds(checks, _lexemes(f'agrees("{name}"')) and any(
+        same(reply.value, value) for replies in recording.replies.values() for reply in replies
+    )
