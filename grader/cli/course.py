@@ -11,6 +11,9 @@ from grader.i18n import _
 if TYPE_CHECKING:
     from grader.course.course import Course
 
+_folder_argument = click.argument("folder", type=PATH, required=False, metavar=_("[FOLDER]"))
+_exercises_option = click.option("--exercises", metavar="01-05,09", help=_("Only these exercises."))
+
 
 @click.group("course", help=_("Write, prove and distribute your own course."))
 @language_option
@@ -18,27 +21,109 @@ def command() -> None:
     pass
 
 
+@command.command("new", help=_("Make a small course to start from."))
+@click.argument("folder", type=PATH, metavar=_("FOLDER"))
+@language_option
+def new_command(folder: Path) -> None:
+    from grader.authoring.starter import new_course
+
+    new_course(folder)
+    _say(_("Your course is in {path}, with one exercise as an example.").format(path=folder))
+    _say(_("Go into that folder, then add yours: `learn course add TEMPLATE SOLVED`"))
+
+
+@command.command("add", help=_("Add an exercise, from a template with ___ and its solved file."))
+@click.argument("template", type=PATH, metavar=_("TEMPLATE"))
+@click.argument("solved", type=PATH, metavar=_("SOLVED"))
+@click.option("--name", metavar="03_title", help=_("Its name, if not that of the template."))
+@common_options
+def add_command(template: Path, solved: Path, name: str | None) -> None:
+    from grader.authoring.add import add_exercise
+    from grader.course.course import Course
+    from grader.reports.learner_text import short_name, shown_path
+    from grader.reports.proofs import show_answers
+
+    course = Course(chosen_course() or _course_around() or Path.cwd())
+    name = add_exercise(course, template, solved, name or template.stem)
+    exercise = course.exercise(name)
+    _say(_("{name} is added, with these answers:").format(name=name))
+    show_answers(exercise.answers or ())
+    _say(_("Complete the checks in {path}").format(path=shown_path(exercise.checks)))
+    folder = "" if course.folder == _course_around() else f" {shown_path(course.folder)}"
+    verify = f"learn course verify{folder} --exercises {short_name(name)}"
+    _say(_("Then prove them: `{command}`").format(command=verify))
+
+
 @command.command(
     "verify", help=_("Prove that the checks accept right answers and catch wrong ones.")
 )
-@click.argument("folder", type=PATH, required=False, metavar=_("[FOLDER]"))
-@click.option("--exercises", metavar="01-05,09", help=_("Only these exercises."))
+@_folder_argument
+@_exercises_option
 @click.option(
     "--seeds", type=click.IntRange(1), default=3, metavar="N", help=_("How many seeds to try.")
 )
 @common_options
 def verify_command(folder: Path | None, exercises: str | None, seeds: int) -> int:
-    from grader.course.course import BUILT_IN, Course
-
-    here = Path.cwd() if Path("course.toml").exists() else BUILT_IN
-    course = Course(folder or chosen_course() or here)
-    return (
-        0 if _prove(course, course.select(exercises) if exercises else course.names, seeds) else 1
-    )
-
-
-def _prove(course: "Course", names: list[str], seeds: int) -> bool:
     from grader.authoring.verify import verify
     from grader.reports.proofs import show_proofs
 
-    return show_proofs(verify(course, names, seeds))
+    return 0 if show_proofs(verify(*_selection(folder, exercises), seeds)) else 1
+
+
+@command.command("build", help=_("Verify a course, then write the students' handout."))
+@_folder_argument
+@click.option(
+    "--out", type=PATH, required=True, metavar=_("FOLDER"), help=_("A folder, or a .zip file.")
+)
+@_exercises_option
+@click.option("--gradescope", is_flag=True, help=_("Write a Gradescope autograder instead."))
+@common_options
+def build_command(folder: Path | None, out: Path, exercises: str | None, gradescope: bool) -> int:
+    import tempfile
+
+    from grader.authoring.autograder import write_autograder
+    from grader.authoring.destination import Destination
+    from grader.authoring.handout import write_handout
+    from grader.authoring.verify import verify
+    from grader.reports.proofs import show_problems, show_proofs
+
+    course, names = _selection(folder, exercises)
+    destination = Destination(out, course, autograder=gradescope)
+    if not show_proofs(verify(course, names)):
+        _say(_("Nothing was written."))
+        return 1
+    with tempfile.TemporaryDirectory() as temporary:
+        staged = Path(temporary).resolve()
+        if problems := (write_autograder if gradescope else write_handout)(course, names, staged):
+            _say("\n" + _("The course is right, but it cannot be distributed as it is."))
+            for name, found in problems.items():
+                show_problems(name, found)
+            _say(_("Nothing was written."))
+            return 1
+        destination.receive(staged)
+    if gradescope:
+        points = sum(course.exercise(name).weight for name in names)
+        _say(_("Upload {path} to Gradescope. It holds the answers.").format(path=destination.path))
+        _say(_("Autograder points: {points:g}").format(points=points))
+    else:
+        _say(_("The handout is {path}. It holds no answer and no private check.").format(path=out))
+        _say(_("Students start with `learn init --course {path}`").format(path=out.resolve().name))
+    return 0
+
+
+def _course_around() -> Path | None:
+    here = Path.cwd().resolve()
+    return next((path for path in (here, *here.parents) if (path / "course.toml").exists()), None)
+
+
+def _selection(folder: Path | None, exercises: str | None) -> tuple["Course", list[str]]:
+    from grader.course.course import BUILT_IN, Course
+
+    course = Course(folder or chosen_course() or _course_around() or BUILT_IN)
+    return course, course.select(exercises) if exercises else course.names
+
+
+def _say(text: str) -> None:
+    from grader.reports.terminal import console, prose
+
+    console().print(prose(text), soft_wrap=True)

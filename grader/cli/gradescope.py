@@ -1,0 +1,50 @@
+"""What a Gradescope autograder runs for each submission, from the root of its layout."""
+
+import json
+import sys
+from pathlib import Path
+
+from grader.batch.entries import disk_entries
+from grader.batch.intake import Intake
+from grader.batch.layouts import Submission
+from grader.batch.lockdown import confine
+from grader.course.course import Course
+from grader.diagnosis.grader import Grader, read_source
+from grader.errors import UserError
+from grader.files import printable, write_atomically
+from grader.i18n import say, set_language
+from grader.reports.gradescope import as_gradescope
+from grader.result import Result
+
+
+def main() -> int:
+    try:
+        _grade(Path.cwd())
+    except (UserError, OSError) as error:
+        # With no results.json, Gradescope has a failed run and not a zero. Only staff read this.
+        print(printable(str(error)), file=sys.stderr)
+        return 2
+    return 0
+
+
+def _grade(root: Path) -> None:
+    settings = json.loads((root / "source" / "settings.json").read_bytes())
+    set_language(settings["language"])
+    output = root / "results" / "results.json"
+    output.parent.mkdir(exist_ok=True)
+    output.unlink(missing_ok=True)
+    course = Course(root / "source" / "course")
+    confinement = confine(root, course)
+    submission = Submission("", "", None, disk_entries(str(root / "submission")))
+    work, files = Intake(course).collect(submission, course.names)
+    results = []
+    with Grader(settings["seed"], confinement) as grader:
+        for name, file in files.items():
+            exercise = course.exercise(name)
+            source = file if isinstance(file, Result) else read_source(exercise, file)
+            result = source if isinstance(source, Result) else grader.grade(exercise, source)
+            if result.status == "grader_error":
+                raise UserError(f"{name} · {say(result.headline)}")
+            results.append(result)
+    report = as_gradescope(course, results, [notice.text for notice in work.notices])
+    write_atomically(output, json.dumps(report | {"extra_data": {"confinement": confinement}}))
