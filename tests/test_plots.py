@@ -40,6 +40,14 @@ def test_every_plot_is_drawn_from_its_solution_and_not_its_template(tmp_path, gr
     assert all(d.own.problem for d in drawings(workspace, grader.runner.sandbox, name))
 
 
+@pytest.mark.parametrize("name", WITH_PLOTS)
+def test_no_plot_holds_an_answer(name):
+    exercise = COURSE.exercise(name)
+    declared = (exercise.folder / "plot.toml").read_text(encoding="utf-8")
+    telling = [a for a in exercise.answers if len(a) > 7 and a not in exercise.template.source]
+    assert [answer for answer in telling if answer in declared] == []
+
+
 def test_a_wrong_curve_is_drawn_over_the_expected_one(learn, small):
     save(small, "01_un", answered("8 - 2 * x"))
     done = learn("plot")

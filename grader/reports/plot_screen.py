@@ -52,13 +52,14 @@ def _lines(drawing: Drawing) -> str:
         draw(*zip(*trace.points, strict=True), marker=marker, color=colour)
     points = [point for trace, _style in traces for point in trace.points]
     _axis("x", plot.x, [x for x, _y in points])
-    _axis("y", plot.y, [y for _x, y in points], stretch=True)
+    _axis("y", plot.y, [y for _x, y in points])
     return _legend(drawing, _OWN[0], _EXPECTED[0])
 
 
 def _bars(drawing: Drawing) -> str:
     traces = _traces(drawing, _OWN_BAR, _EXPECTED_BAR)[::-1]
-    heights = [[y for _x, y in trace.points] for trace, _style in traces]
+    heights = [y for trace, _style in traces for _x, y in trace.points]
+    plotext.scatter([0], [0], marker=" ")  # a figure with nothing in it has no axes
     count = len(drawing.plot.labels)
     for n, (trace, (marker, colour)) in enumerate(traces):
         for x, y in trace.points:
@@ -66,10 +67,9 @@ def _bars(drawing: Drawing) -> str:
             sides = [left, left + 0.75 / len(traces) - 0.08]
             if y:
                 plotext.rectangle(sides, [0, y], marker=marker, color=colour, fill=True)
-    plotext.scatter([0], [0], marker=" ")  # a figure with nothing in it has no axes
     plotext.xlim(-0.5, count - 0.5)
     plotext.xticks(range(count), [printable(pick(label)) for label in drawing.plot.labels])
-    _axis("y", drawing.plot.y, [0, *(y for row in heights for y in row)], stretch=True)
+    _axis("y", drawing.plot.y, [0, *heights])
     return _legend(drawing, _OWN_BAR[0], _EXPECTED_BAR[0])
 
 
@@ -88,8 +88,8 @@ def _regions(drawing: Drawing) -> str:
         padded = f" {label} " if len(own.examples) < 10 else label
         colour = "green" if wanted == given else "red"
         plotext.text(padded, x, y, color=colour, style="bold", alignment="center")
-    _axis("x", plot.x, [])
-    _axis("y", plot.y, [])
+    _axis("x", plot.x, [example[0] for example in own.examples])
+    _axis("y", plot.y, [example[1] for example in own.examples])
     text = "    ".join(entry.replace(" ", "\u00a0") for entry in legend[: len(_REGIONS)])
     if own.examples:
         right = sum(wanted == given for _x, _y, wanted, given in own.examples)
@@ -123,9 +123,9 @@ def _coincide(own: Sequence[Point], expected: Sequence[Point]) -> bool:
     )
 
 
-def _axis(name: str, span: Range | None, values: list[float], stretch: bool = False) -> None:
-    """With round ticks. With `stretch`, values outside the span widen it."""
-    ends = span if span and not stretch else [*values, *(span or ())]
+def _axis(name: str, span: Range | None, values: list[float]) -> None:
+    """With round ticks. Values outside the span widen it."""
+    ends = [*values, *(span or ())]
     low, high = min(ends), max(ends)
     if high - low < 1e-9 * max(1, abs(high)):
         low, high = low - max(1, abs(low) / 2), high + max(1, abs(high) / 2)
