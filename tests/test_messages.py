@@ -170,3 +170,40 @@ def test_explanations_that_need_no_author(grader, matrices, blank, answer, words
     result = grader.grade(matrices, matrices.template.fill(answers))
     assert words in say(result.headline)
     assert (result.headline.line, result.score) == ((4, 6)[blank], 0.5)
+
+
+def with_answer(query, index, answer):
+    answers = list(exercise(query).answers)
+    answers[index] = answer
+    return filled(query, *answers)
+
+
+@pytest.mark.parametrize(
+    ("query", "index", "answer", "words"),
+    [
+        ("08", 0, "1 if z => 0 else 0", "`>=`, not `=>`"),
+        ("08", 0, "1 if z >= 0", "needs both of its cases"),
+        ("23", 1, "self.bias", "Did you mean `biases`?"),
+        ("23", 1, "biases", "Did you mean `self.biases`?"),
+        ("22", 0, "np.random.uniform(-1,1,(3,1))", "shape"),
+    ],
+)
+def test_slips_later_in_the_course(grader, query, index, answer, words):
+    assert words in say(grader.grade(exercise(query), with_answer(query, index, answer)).headline)
+
+
+def test_a_mistake_is_the_same_with_dot_and_with_the_operator(grader):
+    found = {
+        grader.grade(exercise("27"), with_answer("27", 0, answer)).blanks[0].mistake
+        for answer in ("weights @ delta", "np.dot(weights, delta)")
+    }
+    assert len(found) == 1
+    assert None not in found
+
+
+def test_a_gate_is_described_as_a_whole(grader):
+    never_fires, also_never_fires = (
+        grader.grade(exercise("09"), filled("09", *answers)).headline.text
+        for answers in [("3", "3", "-7"), ("1", "1", "-9")]
+    )
+    assert never_fires == also_never_fires

@@ -83,7 +83,7 @@ class _Aligner:
             if not given:
                 continue
             matcher = SequenceMatcher(
-                None, [self.given[i].words for i in given], [self.own[j].words for j in own], False
+                None, [self.given[i].shape for i in given], [self.own[j].shape for j in own], False
             )
             for a, b, size in matcher.get_matching_blocks():
                 self.pairs.update(zip(given[a : a + size], own[b : b + size], strict=True))
@@ -118,7 +118,7 @@ class _Aligner:
         ranks = {j: (m.cost, self.own[j].depth != given.depth) for j, m in found.items()}
         best = min(ranks.values())
         ties = [j for j in found if ranks[j] == best]
-        twins = [k for k, other in enumerate(self.given) if k >= i and other[1:] == given[1:]]
+        twins = [k for k, other in enumerate(self.given) if k >= i and other.shape == given.shape]
         if len(ties) > len(twins):
             return
         self.pairs[i], self.matches[i] = ties[0], found[ties[0]]
@@ -143,6 +143,10 @@ class _Aligner:
         """A blank alone on its line stands for all that was written between its neighbours."""
         if i and i - 1 not in self.pairs:
             return
+        if i + 1 in self.pairs:  # the body may repeat the line that follows it
+            following = self.own[self.pairs[i + 1]]
+            repeats = [j for j in self._gap(i + 1) if self.own[j].shape == following.shape]
+            self.pairs[i + 1] = max([self.pairs[i + 1], *repeats])
         first = stop = self.pairs[i - 1] + 1 if i else 0
         taken = set(self.pairs.values())
         while (

@@ -22,6 +22,11 @@ class Statement(NamedTuple):
     """Names of the enclosing classes and functions. A `def` line is in its own scope."""
 
     @property
+    def shape(self) -> object:
+        """Equal for the same words in the same place, however they are spaced."""
+        return self.words, self.depth, self.scope
+
+    @property
     def start(self) -> int:
         return self.tokens[0].start
 

@@ -96,6 +96,8 @@ def _explain(error: Raised, attempt: Attempt) -> Message:
     if "ImportError" in error.kinds and name:
         return message("`{name}` is not available in this course. Remove this import.", name=name)
     if "AttributeError" in error.kinds and name:
+        if close := _closest(name, set(re.findall(r"\.([^\W\d]\w*)", attempt.code)) - {name}):
+            return _did_you_mean(name, close)
         return message("There is no `{name}` after this dot. Check its spelling.", name=name)
     for kind, pattern, explanation in _EXPLANATIONS:
         if kind in error.kinds and re.search(pattern, error.text):
@@ -122,7 +124,9 @@ def _explain_unknown_name(name: str, attempt: Attempt) -> Message:
     names = {word for s in statements for word in _plain_names(s)} - {name}
     if any(s.words[:2] in (("def", name), ("class", name)) for s in attempt.template.statements):
         return explain_missing(name, names, attempt).at(None)
-    close = _closest(name, names | set(dir(builtins)))
+    if re.search(rf"\bself\.{re.escape(name)}\b", attempt.code):
+        return _did_you_mean(name, f"self.{name}")
+    close = _closest(name, names) or _closest(name, dir(builtins))
     if not (close and fold(close) == fold(name)):
         uses_numpy = any(
             s.words == ("import", "numpy", "as", "np") for s in attempt.template.statements
@@ -133,13 +137,15 @@ def _explain_unknown_name(name: str, attempt: Attempt) -> Message:
                 "`{name}` belongs to a module: write `{module}.{name}`.", name=name, module=prefix
             )
     if close:
-        return message(
-            "Python does not know the name `{name}`. Did you mean `{close}`?",
-            name=name,
-            close=close,
-        )
+        return _did_you_mean(name, close)
     return message(
         "Python does not know the name `{name}`. Which names exist at this point?", name=name
+    )
+
+
+def _did_you_mean(name: str, close: str) -> Message:
+    return message(
+        "Python does not know the name `{name}`. Did you mean `{close}`?", name=name, close=close
     )
 
 
@@ -176,7 +182,7 @@ def _plain_names(statement: Statement) -> Iterable[str]:
 
 def _closest(name: str, names: Iterable[str]) -> str | None:
     folded = {fold(other): other for other in sorted(names)[:2000] if len(other) < 80}
-    return next((folded[match] for match in get_close_matches(fold(name), folded, 1, 0.75)), None)
+    return next((folded[match] for match in get_close_matches(fold(name), folded, 1, 0.7)), None)
 
 
 def explain_stop(stop: Stop, attempt: Attempt) -> Message:

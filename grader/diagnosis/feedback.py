@@ -140,7 +140,7 @@ class _Adviser:
     def _headline(self) -> tuple[Message, bool]:
         """The message, and whether the failing example helps to understand it."""
         attempt, cause = self.attempt, self.judgement.cause
-        if self.run.stop:
+        if self.run.stop and self.blank not in self.judgement.mistakes:
             return explain_stop(self.run.stop, attempt), True
         if self.syntax_error:
             statements = attempt.alignment.statements
@@ -265,10 +265,19 @@ class _Adviser:
             )
         elif not judgement.fits:
             notes += map(self._describe, attempt.alignment.changes[:1])
+        if self.empty and self.blank is not None and self.outcome is None and not self.syntax_error:
+            notes.append(message("Once every blank is filled, you will see an example that fails."))
         strays = (
             error for error, _names in self.run.load_errors if _STRAY.intersection(error.kinds)
         )
         return notes + [explain_exception(error, attempt) for error in strays][:2]
+
+    def _failing_check(self) -> Evidence | None:
+        """When another blank spoils every example, the trial still knows which check fails."""
+        trial = self.judgement.failing.get(-1 if self.blank is None else self.blank)
+        checks = zip(self.run.outcomes, trial.checks if trial else (), strict=False)
+        failed = (o.check for o, passed in checks if not passed and not o.check.private)
+        return next((Evidence(check.label) for check in failed), None)
 
     def _evidence(self) -> Evidence | None:
         error = self.error and printable(
@@ -277,7 +286,7 @@ class _Adviser:
         if self.syntax_error:
             return Evidence({}, error=error)
         if self.outcome is None:
-            return None
+            return self._failing_check()
         step, reply, difference, _fault = self.failure
         expected = got = None
         if difference:

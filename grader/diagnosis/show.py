@@ -7,7 +7,7 @@ from grader.files import printable
 from grader.runner.compare import is_array, plain
 from grader.runner.proxy import Handle, Step
 
-_ITEMS = 8
+_ITEMS = 12
 _LENGTH = 200
 
 
@@ -45,6 +45,8 @@ def _show_step(step: Step | None, depth: int = 6) -> str:
 
 
 def _argument(value: object, depth: int) -> str:
+    if isinstance(value, list) and value and all(isinstance(item, Handle) for item in value):
+        return f"[{', '.join(_argument(item, depth) for item in value[:_ITEMS])}]"
     return _show_step(value._step_, depth - 1) if isinstance(value, Handle) else _show(value, 6, 4)
 
 

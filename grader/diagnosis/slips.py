@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grader.blanks.statements import Statement
-from grader.blanks.tokens import CLOSERS, OPENERS, line_at, tokenize, words
+from grader.blanks.tokens import CLOSERS, OPENERS, line_at, words
 from grader.result import Message, message
 from grader.runner.proxy import Raised
 
@@ -12,6 +12,7 @@ _LOOKALIKES = {"×": "*", "·": "*", "⋅": "*", "−": "-", "–": "-", "—": 
 _LOOKALIKES |= {"≥": ">=", "≤": "<=", "≠": "!="}
 _CURLY_QUOTES = "‘’“”«»"
 _ODD_SPACES = "\u00a0\u202f\u2009\u200b\ufeff"
+_IN_A_FORMULA = re.compile(r"(^|[-+*/=]) ?\( ?-?0,[0-9]")
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])([0-9]{1,20}),([0-9]{1,20})(?![\w.])")
 
 
@@ -36,6 +37,19 @@ def explain_syntax_error(error: Raised, code: str, statements: Sequence[Statemen
                 if surplus > 0
                 else message("A bracket is closed that was never opened.")
             ).at(line_at(code, statement.start))
+    if swapped := re.search("=[<>]", text):
+        return message(
+            "Python writes this comparison `{right}`, not `{wrong}`.",
+            right=swapped[0][::-1],
+            wrong=swapped[0],
+        ).at(error.line)
+    if (
+        "expected 'else'" in error.text
+        and "=" not in on_line[on_line.index("if") if "if" in on_line else 0 :]
+    ):
+        return message("A choice on one line needs both of its cases: `a if test else b`.").at(
+            error.line
+        )
     compares = {"if", "elif", "while", "return"}.intersection(on_line) or "'=='" in error.text
     if "=" in on_line and compares:
         return message("To compare two values, write `==`. A single `=` stores a value.").at(
@@ -83,11 +97,10 @@ def decimal_comma(answer: str, reference: str) -> Message | None:
     found = _DECIMAL_COMMA.search(answer)
     if not found or "," in reference:
         return None
-    before = [token.word for token in tokenize(answer[: found.start()])]
-    if sum((word in OPENERS) - (word in CLOSERS) for word in before) > 0 and (
-        before[-1] == "[" or "".join(before[-2:-1]).isidentifier()
-    ):
-        return None  # two items of a list, or two arguments
+    before = words(answer[: found.start()])
+    is_in_brackets = sum((word in OPENERS) - (word in CLOSERS) for word in before) > 0
+    if is_in_brackets and not _IN_A_FORMULA.search(answer):
+        return None  # two items of a list, two arguments, or a shape
     return message(
         "Python writes decimals with a point: `{right}`, not `{wrong}`.",
         right=f"{found[1]}.{found[2]}",

@@ -30,7 +30,7 @@ class Trial(NamedTuple):
     def of(cls, run: Run) -> "Trial":
         return cls(
             tuple(outcome.passed for outcome in run.outcomes),
-            None if run.passed else run.behaviour(),
+            run.behaviour(),
             run.stop is not None and run.stop.cause == "time",
         )
 

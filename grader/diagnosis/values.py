@@ -51,6 +51,10 @@ def _explain_kind(expected: Any, got: Any) -> Message | None:
         return message("Your code gives a function, not its result. To call it, add `(…)`.")
     if _is_sequence(expected) and isinstance(got, NUMBER):
         return message("Several values are expected, and your code gives a single number.")
+    if is_array(expected):
+        return message(
+            "A NumPy array is expected, and your code gives `{got}`.", got=_type_name(got)
+        )
     return message(
         "The type is wrong: `{expected}` is expected, and your code gives `{got}`.",
         expected=_type_name(expected),
@@ -122,7 +126,7 @@ def _is_sequence(value: object) -> bool:
 
 
 def _type_name(value: object) -> str:
-    name = type(value).__name__
+    name = "array" if is_array(value) else type(value).__name__
     return show(value).strip("<>") if name == "Handle" or value is len else name
 
 

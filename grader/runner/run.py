@@ -1,5 +1,6 @@
 """What one run of the checks against one piece of code yields."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,9 @@ from grader.sandbox.child import Stop
 
 if TYPE_CHECKING:
     from grader.runner.session import Check
+
+
+_MISMATCH = re.compile(r"size (\d+) is different from (\d+)|aligned: (\d+) \(dim \d+\) != (\d+)")
 
 
 class CheckFault(Exception):
@@ -46,16 +50,21 @@ class Run(NamedTuple):
         return all(outcome.passed for outcome in self.outcomes)
 
     def behaviour(self) -> str | None:
-        """A digest of all that the code answered. None if it did not run to the end."""
-        if self.syntax_error or self.stop:
+        """A digest of all that the code answered to the public checks, if it ran and failed one."""
+        public = [outcome for outcome in self.outcomes if not outcome.check.private]
+        if self.syntax_error or self.stop or all(outcome.passed for outcome in public):
             return None
-        return digest(
-            [
-                [outcome.passed, *(r.raised[:2] if r.raised else r.value for _, r in outcome.log)]
-                for outcome in self.outcomes
-                if not outcome.check.private
-            ]
-        )
+        return digest([[o.passed, *(_answer(reply) for _, reply in o.log)] for o in public])
+
+
+def _answer(reply: Reply) -> object:
+    if reply.raised is None:
+        return reply.value
+    # `@` and `np.dot` have different words for the same mismatch.
+    sizes = _MISMATCH.search(reply.raised.text)
+    return reply.raised.kinds[0], sorted(
+        filter(None, sizes.groups())
+    ) if sizes else reply.raised.text
 
 
 class SolutionFails(CheckFault):
