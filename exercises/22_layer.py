@@ -1,12 +1,12 @@
 # 22 · Construire une couche
-# Une couche range ses poids dans une matrice, et ses biais dans une colonne. Remplace
-# les deux ___ : tous sont tirés au hasard, uniformément entre -1 et 1. Pour 3 entrées
-# et 2 neurones, leurs formes doivent être (2, 3) et (2, 1).
+# Une couche range ses poids et ses biais dans deux tableaux NumPy, tirés au hasard,
+# uniformément entre -1 et 1. Remplace les deux ___ : pour 3 entrées et 2 neurones,
+# leurs formes doivent être (2, 3) et (2, 1).
 #
 # 22 · Building a layer
-# A layer keeps its weights in a matrix, and its biases in a column. Replace the two
-# ___: all are drawn at random, uniformly between -1 and 1. For 3 inputs and 2
-# neurons, their shapes should be (2, 3) and (2, 1).
+# A layer keeps its weights and its biases in two NumPy arrays, drawn at random,
+# uniformly between -1 and 1. Replace the two ___: for 3 inputs and 2 neurons, their
+# shapes should be (2, 3) and (2, 1).
 
 import numpy as np
 

@@ -19,9 +19,10 @@ def test_several_examples(agrees):
     fr: Un tour avec plusieurs exemples : leurs corrections s'additionnent
     en: One round with several examples: their corrections add up
     """
-    square = (np.array([[1, 1], [0, 1]]), column(1, 0), column(1, -1), 1)
     tall = (np.array([[1, 0], [1, 1], [0, 2]]), column(1, 0, 1), column(0.5, -1), 1)
-    agrees("train", [square, tall])
+    square = (np.array([[1, 1], [0, 1]]), column(1, 0), column(1, -1), 1)
+    # Tall first: there a missing transpose is an error of shape, which can be explained.
+    agrees("train", [tall, square])
 
 
 def test_several_rounds(agrees, rng):
