@@ -123,6 +123,10 @@ class Gradebook:
             name, member = plain(submission.name), self.members.get(submission.id)
             is_own = member is not None and plain(member.name) == name
             team = groups.get(name, []) if name and not is_own else []
+            if member and not team and _is_someone_else(submission, member):
+                text = _("The id {id} is {one} in the submissions, and {other} in the gradebook.")
+                names = {"one": submission.name, "other": member.name}
+                self.notices.append(Notice(text.format(id=member.id, **names)))
             copies = [
                 submission._replace(id=m.id, name=m.name or submission.name, platform=self.platform)
                 for m in team or ([member] if member else [])
@@ -166,6 +170,13 @@ class Gradebook:
             for row in (sheet.header, *sheet.rows)
         ]
         return sheet.newline.join([*lines, ""]).encode(sheet.encoding)
+
+
+def _is_someone_else(submission: Submission, member: Member) -> bool:
+    """The two names share no word. Canvas runs them together, and anonymous marking hides them."""
+    name, words = plain(submission.name), plain(member.name).split()
+    is_hidden = not words or not submission.platform or name in ("participant", "anon")
+    return not is_hidden and not any(word in name for word in words)
 
 
 def _is_moodle(titles: set[str]) -> bool:

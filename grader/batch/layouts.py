@@ -69,8 +69,9 @@ def open_class(source: Path, out: Path) -> Iterator[ClassList]:
             top = zip_entries(file) if source.is_file() else disk_entries(str(source))
         except Unreadable as error:
             raise UserError(refusal([str(source)], str(error)).text, advice) from None
-        if out.resolve().parent == source.resolve():
-            top = [entry for entry in top if entry.name != out.resolve().name]
+        if out.resolve().is_relative_to(source.resolve()):
+            ours, *deeper = out.resolve().relative_to(source.resolve()).parts
+            top = [e for e in top if e.name != ours or (deeper and not _is_output(e))]
         found = _recognise(_unwrapped(top, in_zip=source.is_file()))
         if not found.submissions or _is_one_workspace(found.submissions):
             raise UserError(_("No class was found in {path}.").format(path=source), advice)
@@ -118,9 +119,9 @@ def _holds_work(entry: Entry) -> bool:
 
 def _may_be_class(entries: list[Entry]) -> bool:
     names = [fold(ARCHIVE.sub("", entry.name)) for entry in entries if not is_clutter(entry.name)]
-    return any(map(_holds_work, entries)) and not any(
-        name.endswith((".py", ".ipynb"))
-        or _PART_OF_ONE_WORK.fullmatch(name)
+    loose_code = sum(name.endswith((".py", ".ipynb")) for name in names)
+    return sum(map(_holds_work, entries)) > 2 * loose_code and not any(
+        _PART_OF_ONE_WORK.fullmatch(name)
         or (EXERCISE_NAME.fullmatch(name) and len(name.partition("_")[0]) <= 2)
         for name in names
     )

@@ -114,14 +114,14 @@ class _Directory:
     """Finds a student by id or, if only one has it, by name."""
 
     def __init__(self, students: Sequence[Submission]) -> None:
-        self.ids = {student.id for student in students}
+        self.names = {student.id: student.name for student in students}
         self.spellings: dict[str, set[str]] = defaultdict(set)
         for student in students:
             for spelling in (student.id, student.name):
                 self.spellings[_key(spelling)].add(student.id)
 
     def find(self, text: str) -> str:
-        if text in self.ids:
+        if text in self.names:
             return text
         found = sorted(self.spellings.get(_key(text), ())) if text else []
         if len(found) == 1:
@@ -134,7 +134,7 @@ class _Directory:
         close = get_close_matches(_key(text), self.spellings, 1, 0.8)
         raise UserError(
             _("there is no student {name}.").format(name=quoted([text])),
-            _("Did you mean `{name}`?").format(name=close[0])
+            _("Did you mean `{name}`?").format(name=self.names[min(self.spellings[close[0]])])
             if close and not close[0].isdigit()
             else _("Give an id or a name from grades.csv."),
         )

@@ -40,7 +40,7 @@ def percent(share: float) -> str:
 
 def override_text(exercise: str, override: Override) -> str:
     """Such as `03_sigmoide · set to 0.5 · Oral exam`."""
-    points = figure(override.points)
+    points = figure(override.points, 4)
     parts = (exercise or _("mark"), points and _("set to {points}").format(points=points))
     return " · ".join(filter(None, (*parts, override.comment)))
 

@@ -1,0 +1,191 @@
+"""Gradebooks and overrides, as platforms export them and as spreadsheets save them again."""
+
+import csv
+import io
+
+import pytest
+from classes import SIGMOID
+from conftest import COURSE, write_tree
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.batch.gradebook import Gradebook
+from grader.batch.layouts import Submission
+from grader.batch.overrides import WHOLE_MARK, Override, read_overrides
+from grader.errors import UserError
+
+ENGLISH = """\ufeffIdentifier,"Full name",Grade,"Maximum Grade","Last modified (grade)","Feedback comments"
+"Participant 11","Zoé Noël",{},20.00,-,"Two lines,
+and a ""quote"" here"
+"Participant 12","Zoé Noël",{},20.00,"Monday, 4 January 2027, 9:00 AM",
+"Participant 13",=1+1,,20.00,-,<script>
+"""  # noqa: E501
+FRENCH = """\ufeffIdentifiant,"Nom complet",Note,"Note maximale","Dernière modification (note)"
+Participant11,"Zoé Noël",{},"20,00",-
+Participant12,"Zoé Noël",{},"20,00",-
+Participant13,=1+1,,"20,00",-
+"""
+CANVAS = """Student,ID,SIS User ID,Section,Quiz (7),Neurons (8),Current Score
+,,,,Manual Posting,,
+"    Points Possible",,,,10.00,20.00,(read only)
+"Noël, Zoé",11,007,A,9.00,{},90.00
+"Noël, Zoé",12,008,A,EX,{},
+"<script>, =1+1",13,009,A,,,
+"""
+MARKS = {"11": 12.5, "12": 0, "99": 20}
+BOOKS = [(ENGLISH, "12.50", "0.00"), (FRENCH, '"12,50"', '"0,00"'), (CANVAS, "12.50", "0.00")]
+
+
+@pytest.fixture
+def book(tmp_path):
+    return lambda data, column=None: Gradebook(write_tree(tmp_path, {"b": data}) / "b", column)
+
+
+def rows(text, separator=","):
+    return list(csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator))
+
+
+def saved(table, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(table)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(("text", "first", "second"), BOOKS, ids=["en", "fr", "canvas"])
+class TestEachGradebook:
+    def test_only_the_marks_change(self, book, text, first, second):
+        gradebook = book(text.format("", ""))
+        assert gradebook.scale(None) == 20
+        assert gradebook.filled(MARKS) == text.format(first, second).encode()
+
+    @pytest.mark.parametrize(
+        ("separator", "encoding"), [(";", "cp1252"), ("\t", "utf-16"), (",", "utf-8")]
+    )
+    def test_saved_again(self, book, text, first, second, separator, encoding):
+        again = saved([["Notes"], [], *rows(text.format("", "")), [""] * 5], separator)
+        filled = book(again.encode(encoding)).filled(MARKS).decode("utf-8-sig")
+        assert filled == saved(rows(text.format(first, second)), separator)
+
+
+def test_whole_lines_in_one_column(book):
+    again = saved([[line] for line in FRENCH.format("", "")[1:].splitlines()], ";")
+    assert rows(book(again).filled(MARKS).decode()) == rows(FRENCH.format('"12,50"', '"0,00"'))
+
+
+@given(
+    st.lists(st.text('aé",;\n\t', max_size=6), min_size=3, max_size=3),
+    st.sampled_from(",;\t"),
+)
+def test_no_other_cell_ever_changes(tmp_path_factory, cells, separator):
+    table = [
+        ["a", "Identifier", "b", "Grade", "c"],
+        [cells[0], "Participant 11", cells[1], "", cells[2]],
+    ]
+    path = write_tree(tmp_path_factory.mktemp("book"), {"b": saved(table, separator)}) / "b"
+    table[1][3] = "12.50"
+    assert rows(Gradebook(path).filled(MARKS).decode(), separator) == table
+
+
+def test_canvas_column_is_asked_for_when_unclear(book):
+    with pytest.raises(UserError, match=r"--column.*Quiz \(7\).*Neurons \(8\)"):
+        book(CANVAS.format("3", ""))
+    for name in ("neurons", "8", "Neurons (8)"):
+        assert book(CANVAS.format("3", ""), name).title == "Neurons (8)"
+
+
+def test_a_replaced_mark_and_a_stranger_are_noticed(book):
+    gradebook = book(ENGLISH.format("3.00", "4.00"))
+    assert "3.00" in gradebook.notice_for("11", 12.5).text
+    assert gradebook.notice_for("12", 4) is None
+    assert "Not in the gradebook" in gradebook.notice_for("99", 20).text
+
+
+def test_a_group_is_not_the_participant_with_the_same_number(book):
+    gradebook = book(
+        "Identifier,Full name,Group,Grade\n"
+        "Participant 1,Ana,Red team,\nParticipant 2,Bob,Red team,\nParticipant 3,Cy,Blue,\n"
+    )
+    enrolled = gradebook.enrol([Submission("3", "Red team", "Moodle", [])])
+    assert [(each.id, each.name) for each in enrolled] == [("1", "Ana"), ("2", "Bob")]
+
+
+def test_a_folder_number_of_another_kind_is_noticed(book):
+    gradebook = book(ENGLISH.format("", ""))
+    gradebook.enrol([Submission("11", "Bob Martin", "Moodle", [])])
+    assert "Bob Martin" in gradebook.notices[0].text
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"PK\x03\x04", "save it as CSV"),
+        ("", "expected columns"),
+        ("name,mark\nana,3\n", "expected columns"),
+        (
+            "Identifier,Grade\nParticipant 1,\nParticipant 1,\n",
+            "line 3: the id 1 is also on line 2",
+        ),
+        ("Identifier,Grade\nParticipant 1,12,5\n", "line 2: it has more cells"),
+        ('Identifier,Grade\n"Participant 1,\nParticipant 2,\n', "line 2: a quote"),
+        ("Identifier,Grade\nParticipant 1,\n", "`--scale`"),
+    ],
+)
+def test_bad_gradebooks(book, data, words):
+    with pytest.raises(UserError, match=words):
+        book(data).scale(None)
+
+
+def test_a_gradebook_must_agree_with_the_rest(book):
+    gradebook = book(FRENCH.format("", ""))
+    with pytest.raises(UserError, match="out of 20"):
+        gradebook.scale(100)
+    with pytest.raises(UserError, match="come from Canvas"):
+        gradebook.enrol([Submission("11", "zoe", "Canvas", [])])
+
+
+@pytest.fixture
+def overrides(tmp_path):
+    people = [("11", "Zoé Noël"), ("12", "Zoé Noël"), ("007", "Éric Petit")]
+    listed = [Submission(*person, None, []) for person in people]
+    return lambda data: read_overrides(
+        write_tree(tmp_path, {"o": data}) / "o", listed, COURSE, {SIGMOID: 2, WHOLE_MARK: 20}
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        'student,exercise,points,comment\n007,03_sigmoide,0.5,"Vu, à l\'oral"\n',
+        'Student, Exercise, Points, Comment\n"Petit, Eric", sigmoide, 25%, "Vu, à l\'oral"\n\n',
+        "Élève;Exercice;Points;Commentaire\r\n7;3;0,5;Vu, à l'oral\r\n;;;\r\n".encode("cp1252"),
+        "points\tcomment\tstudent\texercise\n.5\tVu, à l'oral\téric petit\t03\n".encode("utf-16"),
+    ],
+)
+def test_overrides_as_people_type_them(overrides, data):
+    assert overrides(data) == {"007": {SIGMOID: Override(0.5, "Vu, à l'oral")}}
+
+
+def test_overrides_of_the_whole_mark_and_comments_alone(overrides):
+    assert overrides("student,exercise,points,comment\nParticipant 11,,15\n11,3,,Bien\n") == {
+        "11": {WHOLE_MARK: Override(15, ""), SIGMOID: Override(None, "Bien")}
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Zoé Noël,3,1,", "several students.*`11`, `12`"),
+        ("Eric Petti,3,1,", "no student.*Éric Petit"),
+        ("11,99,1,", "no exercise"),
+        ("11,2,1,", "02_relu is not among"),
+        ("11,3,2.5,", "above the maximum.*0 to 2"),
+        ("11,3,-1,", "not a number"),
+        ("11,3,nan,", "not a number"),
+        ("11,3,0,5", "one number or two cells"),
+        ("11,3,0,5,Bien", "more cells"),
+        ("12,3,2,", "earlier line"),
+    ],
+)
+def test_bad_overrides_name_their_line(overrides, line, words):
+    with pytest.raises(UserError, match=f"line 3: .*{words}"):
+        overrides(f"student,exercise,points,comment\n12,3,1,\n{line}\n")
