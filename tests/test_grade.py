@@ -226,6 +226,28 @@ def test_a_file_open_in_excel_does_not_stop_the_run(tmp_path, monkeypatch):
     assert contents(tmp_path) == {"a.csv": b"3"}
 
 
+def test_a_file_in_the_place_of_the_feedback_folder(tmp_path):
+    write_tree(tmp_path, {"feedback": "mine"})
+    with pytest.raises(OSError), Outputs(tmp_path) as outputs:
+        outputs.write("feedback/ana.html", b"")
+    assert contents(tmp_path) == {"feedback": b"mine"}
+
+
+def test_private_checks_stay_private(learn, tmp_path, course):
+    with (course / SIGMOID / "checks.py").open("a") as checks:
+        checks.write(
+            "\nimport pytest\n@pytest.mark.private\n@pytest.mark.parametrize('z', [4.3219])\n"
+            "def test_secret(agrees, z):\n    'en: secret'\n    agrees('sigmoide', [z])\n"
+        )
+    spy = "import math\ndef sigmoide(z):\n    print(z)\n    return 1 / (1 + math.exp(-z)) + (4.32 < z < 4.33)\n"  # noqa: E501
+    write_tree(tmp_path / "class", {f"ana/{FILE}": spy})
+    learn(*GRADE, "--course", course)
+    page = (tmp_path / "marks" / "feedback" / "ana.html").read_text(encoding="utf-8")
+    assert "0/1</span> Private checks" in page
+    assert "4.3219" not in page
+    assert "secret" not in page
+
+
 def test_a_killed_run_resumes(learn, tmp_path):
     answers = [f"{'-' * (n % 2)}z + 0 * {n}" for n in range(24)]
     files = {f"s{n:02}/{FILE}": filled("03", answer) for n, answer in enumerate(answers)}

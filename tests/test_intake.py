@@ -123,6 +123,12 @@ def test_a_class_of_one(tmp_path, inner):
     assert list(taken_in(write_tree(tmp_path / "class", {f"ana/{inner}{FILE}": RIGHT}))) == ["ana"]
 
 
+def test_a_wrapper_on_disk_is_told_from_a_student(tmp_path):
+    files = {f"ana/old/{FILE}": WRONG, f"ana/new/{FILE}": RIGHT}
+    assert list(taken_in(write_tree(tmp_path / "class", files))) == ["ana"]
+    assert list(taken_in(write_tree(tmp_path / "ana", files))) == ["new", "old"]
+
+
 def test_loose_files_are_listed(source, tmp_path):
     with open_class(source({f"ana/{FILE}": RIGHT, "bob_03.py": RIGHT}), tmp_path / "m") as listed:
         assert [("bob_03.py" in n.text, n.serious) for n in listed.notices] == [(True, True)]

@@ -188,4 +188,4 @@ def _is_canvas(titles: set[str]) -> bool:
 
 
 def _is_points_possible(row: Row) -> bool:
-    return any(cell[:15].lower() == "points possible" for cell in row.cells[:3])
+    return any(cell[:15].lower() == "points possible" for cell in row.cells)

@@ -72,7 +72,7 @@ def open_class(source: Path, out: Path) -> Iterator[ClassList]:
         if out.resolve().is_relative_to(source.resolve()):
             ours, *deeper = out.resolve().relative_to(source.resolve()).parts
             top = [e for e in top if e.name != ours or (deeper and not _is_output(e))]
-        found = _recognise(_unwrapped(top, in_zip=source.is_file()))
+        found = _recognise(_unwrapped(top, source))
         if not found.submissions or _is_one_workspace(found.submissions):
             raise UserError(_("No class was found in {path}.").format(path=source), advice)
         yield found
@@ -82,7 +82,7 @@ def _is_one_workspace(submissions: list[Submission]) -> bool:
     return any(submission.id == "exercises" for submission in submissions)
 
 
-def _unwrapped(entries: list[Entry], in_zip: bool) -> list[Entry]:
+def _unwrapped(entries: list[Entry], source: Path) -> list[Entry]:
     """Go down through the folders that zipping or unzipping put around a whole class."""
     level = entries
     for _level in range(_MAX_WRAPPERS):
@@ -97,8 +97,9 @@ def _unwrapped(entries: list[Entry], in_zip: bool) -> list[Entry]:
         if not _is_from_platform(inside) and not _may_be_class(inside):
             break
         level = inside + beside
-        # In a plain folder, `alice/work/` is more likely one student than a class of one.
-        if in_zip or _is_from_platform(inside) or sum(map(_holds_work, inside)) > 1:
+        # On disk, `alice/old/` and `alice/new/` are more likely one student than a class of two.
+        is_expected = source.is_file() or holders[0].name == source.resolve().name
+        if is_expected or _is_from_platform(inside) or sum(map(_holds_work, inside)) > 2:
             entries = level
     return entries
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.blanks.tokens import BLANK
 from grader.course.course import Course, fold, number_of
-from grader.files import decode
+from grader.files import decode, read_text
 
 _COPY_MARK = re.compile(r"\(\d+\)|\b(copie|copy)\b[ _-]*\d*|(?<![a-z])(v|version)[ _-]?\d+")
 _NUMBERED = re.compile(r"(?<![a-z])(?:ex|exo|exerci[cs]e)[ _.-]*0*([0-9]{1,4})(?![0-9])")
@@ -66,7 +66,8 @@ class Matcher:
         """For a line that only one template has: its exercise, and whether it is a comment."""
         marks: dict[str, tuple[str, bool] | None] = {}
         for name in self.course.names:
-            for line in _lines(self.course.exercise(name).template.source):
+            # Reading a whole exercise takes far longer.
+            for line in _lines(read_text(self.course.folder / name / "template.py")):
                 if line.startswith("#") or BLANK not in line:
                     marks[line] = None if line in marks else (name, line.startswith("#"))
         return marks

@@ -138,5 +138,5 @@ def _digest_of(path: str) -> str | None:
     except FileNotFoundError:
         return None
     except OSError:
-        return ""
+        return "" if os.path.lexists(path) else None
     return digest.hexdigest()

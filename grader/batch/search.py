@@ -60,9 +60,8 @@ class Search:
         self._visit(entries, "", 0, 0)
 
     def _visit(self, entries: list[Entry], prefix: str, depth: int, zips: int) -> None:
-        self._entries_left -= len(entries)
-        if self._entries_left < 0:
-            raise Unreadable(_too_many(MAX_ENTRIES))
+        if depth and not zips:
+            self._count(len(entries))
         names = {entry.name for entry in entries}
         if depth > 1 and ("pyvenv.cfg" in names or is_output_folder(names)):
             self.clutter.append(prefix)
@@ -135,11 +134,13 @@ class Search:
         if zips >= MAX_ZIP_DEPTH:
             raise Unreadable(_("it lies inside {count} other zips").format(count=MAX_ZIP_DEPTH))
         data = self._read(file, MAX_STUDENT_MB)
-        count = data.count(_ZIP_ENTRY)  # known before zipfile spends memory on each
-        if count > self._entries_left:
-            raise Unreadable(_too_many(MAX_ENTRIES))
-        self._entries_left -= count // 2  # those in folders that are skipped cost time too
+        self._count(data.count(_ZIP_ENTRY))  # before zipfile spends memory on each
         return zip_entries(io.BytesIO(data))
+
+    def _count(self, entries: int) -> None:
+        if entries > self._entries_left:
+            raise Unreadable(_too_many(MAX_ENTRIES))
+        self._entries_left -= entries
 
     def _read(self, file: File, megabytes: int) -> bytes:
         self._reads_left -= 1

@@ -3,11 +3,10 @@
 import json
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import NamedTuple
-
-from markupsafe import Markup
 
 from grader.batch.assignment import Assignment, Marked
 from grader.batch.grading import Graded
@@ -23,9 +22,10 @@ from grader.reports.class_page import class_page
 from grader.reports.feedback_page import FeedbackPages
 from grader.reports.grade_tables import grades_csv, grades_xlsx
 from grader.reports.json_result import as_json
+from grader.reports.memo import once_per_result
+from grader.result import Result
 
 RESULTS_FORMAT = 1
-_CACHED_CHARACTERS = 20 * 10**6
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 # Moodle's older downloads name a member of a group `Group-Full Name`.
 _GROUP = re.compile(r"(groupe?|team|[eé]quipe|bin[oô]me)(\b|[0-9])(?!.*-\D)", re.IGNORECASE)
@@ -35,12 +35,6 @@ class Outcome(NamedTuple):
     students: list[Marked]
     remarks: list[figures.Remark]
     has_errors: bool
-
-
-class _Rendered(NamedTuple):
-    json: str
-    """The exercise's key and value in results.json."""
-    html: Markup
 
 
 def write_class(
@@ -87,13 +81,11 @@ class _ClassFiles:
             file = stack.enter_context(outputs.stream("feedback.zip"))
             self._zip = stack.enter_context(zipfile.ZipFile(file, "w"))
         self._feedback = FeedbackPages(assignment)
-        self._cache: dict[tuple[str, str], _Rendered] = {}
-        self._cached = 0
-        self._stems: set[str] = set()
+        self._json_pair = once_per_result(_json_pair)
+        self._stems: Counter[str] = Counter()
 
     def add(self, work: Work, graded: dict[str, Graded], marked: Marked) -> None:
-        rendered = [self._rendered(each) for each in graded.values()]
-        page = self._feedback.page(work, marked, [each.html for each in rendered])
+        page = self._feedback.page(work, graded, marked)
         self.pages[marked.id] = self.outputs.write(f"feedback/{self._stem(marked)}.html", page)
         if notice := self._add_to_zip(work.submission, page):
             marked = marked._replace(notices=(*marked.notices, notice))
@@ -108,36 +100,21 @@ class _ClassFiles:
             ],
             "notices": [notice.text for notice in marked.notices],
         }
-        exercises = ", ".join([each.json for each in rendered])
+        exercises = ", ".join([self._json_pair(each.result) for each in graded.values()])
         line = f'{json.dumps(fields)[:-1]}, "exercises": {{{exercises}}}}}'
         self.results.write(f"{',' if self.students else ''}\n{line}".encode())
         self.students.append(marked)
         for each in graded.values():
             self.tally.add(each.result)
 
-    def _rendered(self, graded: Graded) -> _Rendered:
-        """A class hands in the same file many times over."""
-        result = graded.result
-        key = (result.exercise, graded.source or repr(result.headline))
-        if key not in self._cache:
-            if self._cached > _CACHED_CHARACTERS:
-                self._cache, self._cached = {}, 0
-            pair = json.dumps({result.exercise: as_json(result)})[1:-1]
-            new = self._cache[key] = _Rendered(pair, self._feedback.diagnosis(graded))
-            self._cached += len(graded.source) + len(new.json) + len(new.html)
-        return self._cache[key]
-
     def _stem(self, student: Marked) -> str:
         """A file name that suits any system, and is this student's alone whatever the case."""
         name, student_id = plain(student.name)[:40], plain(student.id)[:20]
         base = (name if name.startswith(student_id) else f"{name} {student_id}").strip()
-        base = stem = base.replace(" ", "-") or "_"
-        count = 1
-        while stem in self._stems or _WINDOWS_DEVICE.fullmatch(stem):
-            count += 1
-            stem = f"{base}_{count}"
-        self._stems.add(stem)
-        return stem
+        stem = base.replace(" ", "-")
+        self._stems[stem] += 1
+        is_free = self._stems[stem] == 1 and stem and not _WINDOWS_DEVICE.fullmatch(stem)
+        return stem if is_free else f"{stem}_{self._stems[stem]}"
 
     def _add_to_zip(self, student: Submission, page: bytes) -> Notice | None:
         if self._zip is None or student.platform != "Moodle":
@@ -152,3 +129,7 @@ class _ClassFiles:
         entry.external_attr = 0o644 << 16
         self._zip.writestr(entry, page, zipfile.ZIP_DEFLATED, 1)
         return None
+
+
+def _json_pair(result: Result) -> str:
+    return json.dumps({result.exercise: as_json(result)})[1:-1]

@@ -12,7 +12,7 @@ from grader.batch.tally import MissedBlank, Tally
 from grader.course.exercise import Exercise
 from grader.i18n import _, pick
 from grader.reports import figures
-from grader.reports.pages import style, template
+from grader.reports.pages import macros, style
 
 _BINS = 10
 _BLANKS_SHOWN = 10
@@ -40,10 +40,10 @@ def class_page(
     remarks: Sequence[figures.Remark],
 ) -> bytes:
     """`pages` has the path of each student's feedback page, by id."""
-    course, page = assignment.course, template("report.html")
-    cell = functools.cache(template("cell.html").module.cell)  # type: ignore[attr-defined]
+    course = assignment.course
     missed = tally.most_missed(_BLANKS_SHOWN, _ANSWERS_SHOWN)
-    return page.render(
+    report = macros(
+        "report.html",
         words=_words(),
         style=style("report.css"),
         course=pick(course.title),
@@ -57,12 +57,13 @@ def class_page(
         minor=[remark for remark in remarks if not remark.notice.serious],
         students=students,
         pages=pages,
-        cells=lambda student: _cells(assignment, student, cell),
         overridden=[student for student in students if student.overrides],
         override_text=figures.override_text,
         who=figures.who,
         WHOLE_MARK=WHOLE_MARK,
-    ).encode()
+    )
+    cell = functools.cache(report.cell)
+    return str(report.page(lambda student: _cells(assignment, student, cell))).encode()
 
 
 def _cells(assignment: Assignment, student: Marked, cell: Callable[..., Markup]) -> Markup:

@@ -3,7 +3,7 @@
 import functools
 import re
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import jinja2
 from markupsafe import Markup, escape
@@ -38,9 +38,9 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def template(name: str, **shared: object) -> jinja2.Template:
-    """Templates hold no words: those come from Python, where the catalogues find them."""
-    return _environment().get_template(name, globals=shared)
+def macros(name: str, **shared: object) -> Any:
+    """A template's macros. Their words come from Python, where the catalogues find them."""
+    return _environment().get_template(name).make_module(shared)
 
 
 def style(name: str) -> Markup:
