@@ -100,6 +100,8 @@ def test_a_new_course_builds_in_french_and_is_never_overwritten(tmp_path, learn)
     assert learn("course", "new", "mon cours").returncode == 2
     assert (tmp_path / "mon cours/01_rectangle/lesson.md").read_text() == "mine"
     assert "handout" in flat(learn("course", "verify", "élèves"))
+    write_tree(tmp_path, {"t.py": "x = ___", "s.py": "x = 1"})
+    assert "handout" in flat(learn("course", "add", "t.py", "s.py", "--course", "élèves"))
 
 
 @pytest.mark.parametrize("command", ["new", "add", "build"])
@@ -164,10 +166,12 @@ def test_added_checks_are_ready_or_say_what_to_write(tmp_path, learn):
         "def swap(pair):\n    return ___\nswap((1, 2))\n"
         "def scale(x, k):\n    return ___\n"
         "class Box:\n    def __init__(self, side):\n        self.side = ___\n"
-        "    @property\n    def area(self):\n        return ___\nBox(3)\n"
+        "    @property\n    def area(self):\n        return ___\n"
+        "    def __str__(self):\n        return ___\nBox(3)\n"
     )
     solved = template
-    for answer in ("'Oslo'", "sum(prices)", "total", "pair[::-1]", "x*k", "side", "self.side**2"):
+    answers = "'Oslo' sum(prices) total pair[::-1] x*k side self.side**2 str(self.side)"
+    for answer in answers.split():
         solved = solved.replace("___", answer, 1)
     saved_on_windows = solved.replace("\n", "\r\n").encode("utf-16")
     write_tree(

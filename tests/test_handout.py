@@ -52,7 +52,8 @@ def test_no_answer_or_private_value_is_in_the_handout_or_in_any_feedback(tmp_pat
     done = learn("grade", "class", "--out", "marks", "--course", "course")
     assert done.returncode == 0
     texts = []
-    for path in (path for path in (tmp_path / "marks").rglob("*") if path.is_file()):
+    # The class report is the instructor's own, and shows the answers.
+    for path in (p for p in (tmp_path / "marks").rglob("*.*") if p.name != "report.html"):
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 texts += map(archive.read, archive.namelist())
@@ -67,6 +68,7 @@ def test_a_handout_gives_feedback_by_check_and_by_known_mistake(tmp_path, grader
     assert build(tmp_path, vault.FILES) == ""
     handout = Course(tmp_path / "out").exercise("01_post")
     assert handout.solution is None
+    assert """f"{'Ada'}\"""" in handout.checks.read_text()  # as Python 3.10 reads it too
     assert [mistake.id for mistake in handout.blanks[1].mistakes] == ["shouts"]
 
     def grade(label):
@@ -88,6 +90,13 @@ REFUSED = {
             + 'hints = ["It\'s sum(values)/len(values)"]'
         },
         "blank 1 can be read in exercise.toml",
+    ),
+    "short answer": (
+        {
+            "template.py": "def mean(values):\n    return ___\n",
+            "exercise.toml": '[[blanks]]\nanswer = "values * 2"\nhints = ["Type values*2."]',
+        },
+        "read in exercise.toml",
     ),
     "lesson": ({"lesson.md": "    sum( values ) / len( values )"}, "read in lesson.md"),
     "comment": (
@@ -168,6 +177,14 @@ def test_what_stops_a_handout(tmp_path, files, words):
     assert words in build(tmp_path, SMALL | {f"01_mean/{k}": v for k, v in files.items()})
 
 
+def test_a_lesson_may_name_the_text_to_return(tmp_path):
+    files = {
+        "01_mean/exercise.toml": "[[blanks]]\nanswer = '\"no idea\"'",
+        "01_mean/lesson.md": 'Return "no idea".',
+    }
+    assert build(tmp_path, SMALL | files) == ""
+
+
 def test_a_course_that_fails_or_leaks_leaves_the_last_handout_alone(tmp_path, learn):
     write_tree(tmp_path, SMALL)
     assert learn("course", "build", "--out", "h.zip").returncode == 0
@@ -181,12 +198,14 @@ def test_a_course_that_fails_or_leaks_leaves_the_last_handout_alone(tmp_path, le
 
 
 @pytest.fixture
-def deliver(tmp_path):
+def deliver(tmp_path, tmp_path_factory):
     course = Course(write_tree(tmp_path / "course", SMALL))
 
     def run(out, files=None, **kind):
         destination = Destination(tmp_path / out, course, **kind)
-        destination.receive(write_tree(tmp_path / "staged", files or {"01_a/x.py": "1"}))
+        destination.receive(
+            write_tree(tmp_path_factory.mktemp("staged"), files or {"01_a/x.py": "1"})
+        )
 
     return run
 

@@ -66,7 +66,10 @@ def test_secret_prices(agrees, weight):
 
 class TestLabels:
     HIDDEN = "SECRET member"
-    SHOWN = "Ada!"
+    SHOWN = (
+        f"{'Ada'}"  # SECRET between strings
+        "!"
+    )
 
     def test_label(self, student, name):
         assert student.label(name) == self.SHOWN

@@ -8,6 +8,7 @@ from pathlib import Path
 import tomli_w
 
 from grader.authoring.first_checks import first_checks
+from grader.authoring.verify import require_answers
 from grader.blanks.align import align
 from grader.blanks.statements import statements_of
 from grader.blanks.template import Template, answer_at
@@ -20,6 +21,7 @@ from grader.i18n import _
 
 def add_exercise(course: Course, template_file: Path, solved_file: Path, name: str) -> str:
     """Write the exercise's folder, and give its full name."""
+    require_answers(course)
     template, solved = Template(_read(template_file, course)), _read(solved_file, course)
     if not template.blanks:
         raise UserError(

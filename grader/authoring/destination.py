@@ -61,7 +61,7 @@ class Destination:
         lines = (_manifest_line(path, staged) for path in files_under(staged))
         write_atomically(self.path / _MANIFEST, "".join(f"{line}\n" for line in lines))
         for entry in staged.iterdir():
-            shutil.move(entry, self.path / entry.name)
+            (shutil.copytree if entry.is_dir() else shutil.copyfile)(entry, self.path / entry.name)
 
     def _refuse_others_work(self) -> None:
         if other := self._others_work():

@@ -110,14 +110,11 @@ class _Writer:
             if isinstance(member, ast.FunctionDef) and name != "__init__":
                 if "property" in map(ast.unparse, member.decorator_list):
                     body = [f'agrees("{name}", on=thing)']
-                elif name.startswith("__"):
-                    call = f"lambda thing: thing.{name}"
-                    body = [f"# {advice}", f'assert remote("{call}")(thing)({BLANK}) == {BLANK}']
                 else:
                     body = [*self._agrees(name, _parameters(member, 1), ", on=thing"), *state]
             body = body or [f"# {advice}", f"assert {BLANK}"]
-            fixtures = "student, remote" if "remote(" in body[-1] else "student, agrees"
-            yield _check(f"{node.name}_{name.strip('_')}".strip("_"), fixtures, *create, *body)
+            title = f"{node.name}_{name.strip('_')}".strip("_")
+            yield _check(title, "student, agrees", *create, *body)
 
     def _agrees(self, name: str, parameters: list[str], on: str = "") -> list[str]:
         def case(arguments: list[str]) -> str:

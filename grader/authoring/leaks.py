@@ -14,9 +14,9 @@ from grader.runner.recording import Recording
 
 Lexemes = Sequence[str]
 
-# Below these sizes, a match is as likely to be chance: `-1`, `a + b`.
-_SHORTEST_QUOTED = 4
-_SHORTEST_RENAMED = 8
+# Below these sizes, a match is as likely to be chance: `-1` as it is, `a * b + c` with any names.
+_SHORTEST_QUOTED = 3
+_SHORTEST_RENAMED = 7
 _LEXEME = re.compile(r"\d+\.\d+|\w+|\*\*|//|[<>=!]=|\S")
 
 
@@ -51,12 +51,13 @@ def _lexemes(text: str) -> list[str]:
 
 
 def _pieces(answer: str) -> list[Lexemes]:
-    """What each statement of an answer computes."""
-    pieces = []
+    """What each statement computes. A lone name, number or text may be the task itself."""
+    pieces: list[Lexemes] = []
     for statement in statements_of(answer):
         skip = 1 if statement.words[0] == "return" else 2 if statement.words[1:2] == ("=",) else 0
-        pieces.append(_lexemes(" ".join(answer[t.start : t.end] for t in statement.tokens[skip:])))
-    return [piece for piece in pieces if len(piece) > 1]
+        if len(tokens := statement.tokens[skip:]) > 1 or statement.words[-1].startswith('f"'):
+            pieces.append(_lexemes(" ".join(answer[token.start : token.end] for token in tokens)))
+    return pieces
 
 
 def _spells(text: Lexemes, pieces: list[Lexemes], file: str) -> bool:

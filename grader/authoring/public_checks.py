@@ -1,16 +1,18 @@
 """The checks.py of a handout. It keeps what the public checks need, and nothing else."""
 
 import ast
+import io
 import symtable
-from collections.abc import Iterable, Iterator, Sequence
+import tokenize
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from grader.runner.session import Check
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-# pytest finds these by their names.
-_HOOKS = frozenset({"pytestmark", "pytest_generate_tests"})
+# No check names these: pytest looks for the first two, and the others are special imports.
+_ALWAYS = frozenset({"pytestmark", "pytest_generate_tests", "*", "annotations"})
 
 
 class PublicChecks(NamedTuple):
@@ -31,18 +33,36 @@ class _Unit(NamedTuple):
 
 
 def public_checks(source: str, checks: Sequence["Check"]) -> PublicChecks:
+    source = _without_comments(source)
     tree = _WithoutPrivateCases().visit(ast.parse(source))
     public = {name for check in checks if not check.private for name in check.definitions()}
     private = {name for check in checks if check.private for name in check.definitions()}
     units = list(_units(tree.body, "", public | private))
-    kept, hidden = _needed(units, public), _needed(units, private - public)
-    if private - public:
-        shared = {name for unit in kept if unit in hidden for name in unit.defines}
-        mixed = sorted(name for name in shared if _is_mixed(name, kept))
-    else:
-        mixed = []
+    kept, hidden = _needed(units, public | _ALWAYS), _needed(units, private - public)
+    shared = {name for unit in kept if unit in hidden for name in unit.defines}
+    mixed = sorted(name for name in shared if _is_mixed(name, kept))
     body = _pruned(tree.body, {unit.node for unit in units}, {unit.node for unit in kept})
-    return PublicChecks(ast.unparse(ast.Module(body, [])) + "\n", mixed)
+    module = _FStringsAsWritten(source).visit(ast.Module(body, []))
+    return PublicChecks(ast.unparse(module) + "\n", mixed)
+
+
+def _without_comments(source: str) -> str:
+    lines = source.split("\n")
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.COMMENT:
+            row, column = token.start
+            lines[row - 1] = lines[row - 1][:column]
+    return "\n".join(lines)
+
+
+class _FStringsAsWritten(ast.NodeTransformer):
+    """Since 3.12, `unparse` nests quotes in a way that a student's older Python rejects."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return ast.Name(f"({ast.get_source_segment(self.source, node)})")
 
 
 class _WithoutPrivateCases(ast.NodeTransformer):
@@ -102,10 +122,8 @@ def _uses(node: ast.AST) -> set[str]:
     return found
 
 
-def _needed(units: list[_Unit], roots: Iterable[str]) -> list[_Unit]:
-    # `import *` and `from __future__` define nothing that can be looked for.
-    wanted = {*roots, *_HOOKS, "*", "annotations"}
-    wanted |= {name.rpartition(".")[0] for name in wanted}
+def _needed(units: list[_Unit], roots: set[str]) -> list[_Unit]:
+    wanted = roots | {name.rpartition(".")[0] for name in roots}
     kept: list[_Unit] = []
 
     def is_wanted(unit: _Unit) -> bool:
@@ -122,9 +140,8 @@ def _needed(units: list[_Unit], roots: Iterable[str]) -> list[_Unit]:
 
 def _is_mixed(name: str, kept: list[_Unit]) -> bool:
     """Whether public checks take only a part of this variable, or it is given several values."""
-    imports = (ast.Import, ast.ImportFrom)
-    sources = [u.node for u in kept if name in u.defines and not isinstance(u.node, imports)]
-    if not sources or isinstance(sources[0], _DEFINITIONS):
+    sources = [unit.node for unit in kept if name in unit.defines]
+    if isinstance(sources[0], (ast.Import, ast.ImportFrom, *_DEFINITIONS)):
         return False
     nodes = [node for unit in kept if name in unit.uses for node in ast.walk(unit.node)]
     parts = {
@@ -133,8 +150,7 @@ def _is_mixed(name: str, kept: list[_Unit]) -> bool:
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice | ast.Constant)
     }
     reads = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
-    is_import = any(name in u.defines and isinstance(u.node, imports) for u in kept)
-    return not is_import and (len(sources) > 1 or (bool(reads) and parts.issuperset(reads)))
+    return len(sources) > 1 or (bool(reads) and parts.issuperset(reads))
 
 
 def _pruned(body: list[ast.stmt], units: set[ast.stmt], kept: set[ast.stmt]) -> list[ast.stmt]:

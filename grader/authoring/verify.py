@@ -14,7 +14,7 @@ from grader.authoring.destination import files_under
 from grader.authoring.mutants import mutants_of
 from grader.blanks.tokens import BLANK, line_at, tokenize
 from grader.course.course import Course
-from grader.course.exercise import Exercise
+from grader.course.exercise import RECORDING, Exercise
 from grader.diagnosis.attempt import Attempt
 from grader.diagnosis.feedback import advise
 from grader.diagnosis.grader import Grader
@@ -48,15 +48,18 @@ class Proof(NamedTuple):
 def verify(course: Course, names: Sequence[str], seeds: int = SEEDS) -> Iterator[Proof]:
     if not names:
         raise UserError(_("This course has no exercise."), _("Add one with `learn course add`."))
-    for name in names:
-        if course.exercise(name).answers is None:
-            raise UserError(
-                _("{path} is a students' handout: it has no answers.").format(path=course.folder),
-                _("Use the course that it was built from."),
-            )
+    require_answers(course)
     _require_distinct_data([course.exercise(name) for name in names])
     with worker_pool(min(core_count(), len(names))) as pool:
         yield from pool.map(_prove, [course.folder] * len(names), names, [seeds] * len(names))
+
+
+def require_answers(course: Course) -> None:
+    if any((course.folder / name / RECORDING).exists() for name in course.names):
+        raise UserError(
+            _("{path} is a students' handout: it has no answers.").format(path=course.folder),
+            _("Use the course that it was built from."),
+        )
 
 
 def _require_distinct_data(exercises: list[Exercise]) -> None:

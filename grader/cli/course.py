@@ -92,7 +92,8 @@ def build_command(folder: Path | None, out: Path, exercises: str | None, gradesc
     if not show_proofs(verify(course, names)):
         _say(_("Nothing was written."))
         return 1
-    with tempfile.TemporaryDirectory() as temporary:
+    # On Windows, a worker that is still ending holds its working folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         staged = Path(temporary).resolve()
         if problems := (write_autograder if gradescope else write_handout)(course, names, staged):
             _say("\n" + _("The course is right, but it cannot be distributed as it is."))

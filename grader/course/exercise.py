@@ -14,6 +14,8 @@ from grader.i18n import _
 from grader.limits import Limits
 from grader.result import Wording
 
+RECORDING = "expected.json"
+
 
 class Mistake(NamedTuple):
     id: str
@@ -89,7 +91,7 @@ class Exercise:
     @property
     def recording(self) -> Path:
         """In a handout, what the solution answered to the practice checks."""
-        return self.folder / "expected.json"
+        return self.folder / RECORDING
 
     @cached_property
     def data(self) -> Path | None:

@@ -101,7 +101,9 @@ class Fixtures:
         listed = [] if isinstance(cases, str | set | frozenset) else list(cases)
         if not listed:
             raise ValueError(_('agrees() takes a list of cases, as in agrees("f", [1, 2]).'))
-        function = getattr(owner, name)
+        # A handle has no special method, and its object may.
+        special = name.startswith("__")
+        function = talk.unwrap(talk.get(owner, name)) if special else getattr(owner, name)
         if not isinstance(function, Handle):
             raise Mismatch(Difference(len, function))
         talk.call(function, [(case if type(case) is tuple else (case,), {}) for case in listed])
