@@ -276,6 +276,7 @@ def test_a_title_is_found_wherever_it_stands(tmp_path, toml):
     ("mark", "body", "words"),
     [
         ("privat", "pass", "unknown mark `privat`"),
+        ("usefixtures('agres')", "pass", "no fixture `agres`"),
         ("weight(-1)", "pass", "above zero"),
         ("weight(1)", 'agrees("adult", "abc")', "line 4: ValueError: agrees() takes a list"),
         ("weight(1)", 'agrees("adult", {1, 2})', "takes a list"),

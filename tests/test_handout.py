@@ -148,6 +148,14 @@ REFUSED = {
         },
         "`ALL` in checks.py serves public and private",
     ),
+    "cases on one line": (
+        {
+            "checks.py": PUBLIC.replace("[[1, 2, 6]]", "FEW")
+            + "FEW, MORE = [[1]], [[2, 7]]\n"
+            + PRIVATE.format("MORE")
+        },
+        "`MORE` in checks.py serves public and private",
+    ),
     "computed marks": (
         {
             "checks.py": "import pytest\nM = pytest.mark.private\n"

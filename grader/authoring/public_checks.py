@@ -39,7 +39,8 @@ def public_checks(source: str, checks: Sequence["Check"]) -> PublicChecks:
     private = {name for check in checks if check.private for name in check.definitions()}
     units = list(_units(tree.body, "", public | private))
     kept, hidden = _needed(units, public | _ALWAYS), _needed(units, private - public)
-    shared = {name for unit in kept if unit in hidden for name in unit.defines}
+    shared = {name for unit in kept for name in unit.defines}
+    shared &= {name for unit in hidden for name in unit.uses}
     mixed = sorted(name for name in shared if _is_mixed(name, kept))
     body = _pruned(tree.body, {unit.node for unit in units}, {unit.node for unit in kept})
     module = _FStringsAsWritten(source).visit(ast.Module(body, []))
@@ -139,7 +140,7 @@ def _needed(units: list[_Unit], roots: set[str]) -> list[_Unit]:
 
 
 def _is_mixed(name: str, kept: list[_Unit]) -> bool:
-    """Whether public checks take only a part of this variable, or it is given several values."""
+    """Whether public checks take only a part of this variable, or none, or it is set twice."""
     sources = [unit.node for unit in kept if name in unit.defines]
     if isinstance(sources[0], (ast.Import, ast.ImportFrom, *_DEFINITIONS)):
         return False
@@ -150,7 +151,7 @@ def _is_mixed(name: str, kept: list[_Unit]) -> bool:
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice | ast.Constant)
     }
     reads = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
-    return len(sources) > 1 or (bool(reads) and parts.issuperset(reads))
+    return len(sources) > 1 or parts.issuperset(reads)
 
 
 def _pruned(body: list[ast.stmt], units: set[ast.stmt], kept: set[ast.stmt]) -> list[ast.stmt]:

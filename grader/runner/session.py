@@ -99,6 +99,9 @@ class Session:
         try:
             self._session._setupstate.setup(item)
             item.runtest()
+        except pytest.FixtureLookupError as error:
+            problem = _("There is no fixture `{name}`. Correct the check's parameters.")
+            raise NameError(problem.format(name=error.argname)) from None
         finally:
             util._reprcompare = outer
             if callspec:
