@@ -57,7 +57,7 @@ def test_report(browser, out):
     browser.get((out / "report.html").as_uri())
     assert texts(browser, "#distribution b") == ["5", *"00000000", "1"]
     assert texts(browser, "#teach h3 .badge") == ["83%"]
-    assert texts(browser, "#teach tr")[0].startswith("2 z Your curve falls")
+    assert texts(browser, "#teach tr")[0].startswith("2 z\nYour curve falls")
     assert f'"{ATTACK}"' in texts(browser, "#teach td code")
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.execute_script("return [document.scripts.length, document.images.length]") == [

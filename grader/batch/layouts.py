@@ -79,7 +79,8 @@ def open_class(source: Path, out: Path) -> Iterator[ClassList]:
 
 
 def _is_one_workspace(submissions: list[Submission]) -> bool:
-    return any(submission.id == "exercises" for submission in submissions)
+    ids = {submission.id for submission in submissions}
+    return "exercises" in ids and (ids <= {"exercises", "solutions"} or "grader" in ids)
 
 
 def _unwrapped(entries: list[Entry], source: Path) -> list[Entry]:
