@@ -15,7 +15,10 @@ def decode(data: bytes) -> str | None:
     """Text with plain newlines, however an editor saved it. None if it is not text."""
     from charset_normalizer import from_bytes  # slow to import, and `learn list` reads no text
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # The first encoding that fits wins. Left to judge how much the text looks like prose, the
+    # library takes UTF-8 code or a list of names for Windows-1252 a few times in a hundred.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
     return None if best is None else str(best).replace("\r\n", "\n").replace("\r", "\n")
 
 
