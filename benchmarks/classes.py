@@ -30,7 +30,8 @@ def realistic(exercises: list[Exercise], folder: Path, size: int) -> Path:
         for index, blank in enumerate(exercise.blanks):
             right = [blank.answer] * 9 + ([] if blank.group else list(blank.also))
             known = [mistake.answer for mistake in blank.mistakes]
-            choices.append((right, [*known * 3, *list(mutants_of(exercise, index))[:3], "___"]))
+            mutants = [m.after for m in mutants_of(exercise, index) if m.before == blank.answer]
+            choices.append((right, [*known * 3, *mutants[:3], "___"]))
         for n in range(size):
             answers = [
                 rng.choice(right if rng.random() < 0.8 else wrong) for right, wrong in choices

@@ -72,6 +72,10 @@ class Result(NamedTuple):
     stuck_on: int | None = None
     """Index of the blank that the headline is about."""
 
+    @property
+    def has_verdicts(self) -> bool:
+        return any(blank.verdict in ("right", "wrong") for blank in self.blanks)
+
     def renumbered(self, lines: Sequence[int]) -> "Result":
         """The same result for a file whose line n stands at `lines[n - 1]`."""
 

@@ -348,9 +348,13 @@ def test_grade_refuses_to_start_unconfined(learn, tmp_path):
     assert (results["confinement"], by_student(results)["a"]["score"]) == ("none", 1)
 
 
-def test_spawned_child_that_fills_memory_is_stopped(check):
-    hog = RIGHT + "import time\na = [b'x' * 10**7 for _ in range(80)]\ntime.sleep(2)\n"
-    assert "MB of memory" in check("03", hog, env={"LEARN_SPAWN": "1"})["message"]
+def test_spawned_child_that_fills_memory_is_stopped(check, tmp_path):
+    shutil.copytree(COURSE.folder / NAME, tmp_path / "course" / NAME)
+    settings = "format = 1\n[limits]\nseconds = 30\nmemory_mb = 20\n"
+    write_tree(tmp_path, {"course/course.toml": settings})
+    hog = RIGHT + "import time\na = b'x' * 10**8\ntime.sleep(20)\n"
+    result = check("03", hog, "--course", "course", env={"LEARN_SPAWN": "1"})
+    assert "20 MB of memory" in result["message"]
 
 
 def wait_until(condition, seconds=60):

@@ -37,7 +37,11 @@ def reformatted(source):
 
 def wrong_answers(item, index, rng):
     blank = item.blanks[index]
-    mutants = sorted(mutants_of(item, index).keys() - blank.waived.keys())
+    mutants = [
+        m.after
+        for m in mutants_of(item, index)
+        if m.before == blank.answer and m.after not in blank.waived
+    ]
     broken = ["nothing_here", f"({blank.answer}"]
     return [m.answer for m in blank.mistakes] + rng.sample(mutants, min(2, len(mutants))) + broken
 

@@ -201,6 +201,8 @@ class _Adviser:
 
     def _explain_failure(self) -> Message | None:
         step, reply, difference, fault = self.failure
+        if difference and difference.about == "raises" and not (self.error and self.error.name):
+            return explain_difference(difference)
         if self.error:
             asked = step and step.call is None and step.name == self.error.name
             if asked and self.error.line is None and self.error.name:

@@ -87,6 +87,8 @@ def _explain_pattern(series: Sequence[tuple[Any, Any]]) -> Message | None:
     if all(same(got, first_got) for _, got in series) and not all(
         same(expected, first_expected) for expected, _ in series
     ):
+        if same(first_got, 0) or same(first_got, 1):  # a silent or stuck neuron, more likely
+            return message("Your code gives {value} whatever the input.", value=show(first_got))
         return message(
             "Your code gives {value} whatever the input. Compute the result from the "
             "parameters: a number typed in fits one example at most.",

@@ -101,7 +101,7 @@ class _Judge:
         repairs = self._smallest_repairs(suspects)
         self._set(suspects.difference(*repairs), "right")
         for i in suspects.intersection(*repairs):
-            if len(group) == 1 or not self._is_listed_as_right(i):
+            if len(repairs[0]) == 1 or not self._is_listed_as_right(i):
                 self.verdicts[i] = "wrong"
         self.failing = {i: t for i, t in self.failing.items() if self.verdicts[i] != "right"}
         blamed = min(suspects & self.failing.keys(), key=lambda i: (self.verdicts[i] != "wrong", i))

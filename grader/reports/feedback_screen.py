@@ -77,7 +77,8 @@ def _code(result: Result, source: str, width: int, room: int) -> list[Text]:
     text = source.split("\n")
     on_line: dict[int, list[BlankResult]] = {}
     for blank in result.blanks if result.status != "passed" else ():
-        if blank.line:
+        # Where nothing could be judged, as in a handout, a mark under each blank would accuse it.
+        if blank.line and (blank.verdict != "unknown" or result.has_verdicts):
             on_line.setdefault(blank.line, []).append(blank)
     if result.headline.line:
         on_line.setdefault(result.headline.line, [])
