@@ -2,25 +2,24 @@
 
 import functools
 import hashlib
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
-from pathlib import Path
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import NamedTuple, TypeVar
 
-from grader.batch.store import Store, fingerprint, grader_fingerprint
+from grader.batch.store import Store, code_fingerprint, fingerprint
+from grader.batch.workforce import Workforce
 from grader.blanks.tokens import program_of
 from grader.course.course import Course
 from grader.diagnosis.grader import read_source
-from grader.diagnosis.workers import warm_grader
+from grader.errors import UserError
+from grader.i18n import _
 from grader.result import Result
-from grader.sandbox.launchers import Confinement
 
 Who = TypeVar("Who")
-Programs = Sequence[tuple[str, str]]
-"""The unit of work: a few pairs of an exercise's name and code."""
-Submit = Callable[[Programs], "Future[list[Result]]"]
 
 _CHUNK = 8
 _STUDENTS_AHEAD = 500
@@ -38,23 +37,12 @@ class _Pending(NamedTuple):
     source: str
 
 
-def grade_programs(
-    course_folder: Path, seed: int, confinement: Confinement, programs: Programs
-) -> list[Result]:
-    """What a worker does, on this machine or another."""
-    course, grader = warm_grader(course_folder, seed, confinement)
-    return [grader.grade_program(course.exercise(name), code) for name, code in programs]
-
-
 class Batch:
-    def __init__(
-        self, course: Course, store: Store, conditions: object, submit: Submit, jobs: int
-    ) -> None:
-        """`conditions` is whatever else a stored result depends on: the seed, the confinement."""
-        self.course, self.store, self.submit, self.jobs = course, store, submit, jobs
+    def __init__(self, course: Course, store: Store, seed: int, workforce: Workforce) -> None:
+        self.course, self.store, self.seed, self.workforce = course, store, seed, workforce
         self.newly_graded = 0
         """How many programs had to be run."""
-        self._conditions = f"{conditions} {grader_fingerprint()}"
+        self._conditions = f"{seed} {workforce.confinement} {sys.version} {code_fingerprint()}"
         self._fingerprint = functools.cache(self._fingerprint_of)
         self._known = functools.lru_cache(maxsize=2000)(self._stored)
         self._chunk: dict[bytes, tuple[str, str]] = {}
@@ -91,9 +79,12 @@ class Batch:
                 self._awaited.add(key)
                 self._chunk[key] = (name, code)
                 # Small chunks while a worker may be idle, larger ones to save round trips.
-                if len(self._chunk) >= _CHUNK or len(self._running) < 2 * self.jobs:
+                if len(self._chunk) >= _CHUNK or self._has_room():
                     self._send()
         return _Pending(key, lines, source)
+
+    def _has_room(self) -> bool:
+        return len(self._running) < 2 * self.workforce.jobs
 
     def _is_ready(self, work: dict[str, Graded | _Pending]) -> bool:
         return not any(
@@ -104,7 +95,7 @@ class Batch:
         self, who: Who, work: dict[str, Graded | _Pending]
     ) -> tuple[Who, dict[str, Graded]]:
         while not self._is_ready(work):
-            if self._chunk and len(self._running) < 2 * self.jobs:
+            if self._chunk and self._has_room():
                 self._send()
             self._collect()
         return who, {
@@ -115,14 +106,16 @@ class Batch:
         }
 
     def _send(self) -> None:
-        future = self.submit(list(self._chunk.values()))
+        with _workers_may_die():
+            future = self.workforce.submit(self.seed, list(self._chunk.values()))
         self._running[future], self._chunk = self._chunk, {}
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
         future = self._finished.get()
         chunk = self._running.pop(future)
-        results = list(zip(chunk, future.result(), strict=True))
+        with _workers_may_die():
+            results = list(zip(chunk, future.result(), strict=True))
         self.store.put(results)
         self._errors.update((key, r) for key, r in results if r.status == "grader_error")
         self._awaited.difference_update(chunk)
@@ -134,3 +127,16 @@ class Batch:
     def _fingerprint_of(self, name: str) -> str:
         files = [self.course.folder / "course.toml", *self.course.exercise(name).folder.rglob("*")]
         return f"{self._conditions} {name} {fingerprint(files)}"
+
+
+@contextmanager
+def _workers_may_die() -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(
+            _("A grading process was lost ({error}).").format(error=type(error).__name__),
+            _("Run the same command again: it resumes."),
+        ) from error

@@ -5,7 +5,6 @@ import json
 import os
 import secrets
 import sqlite3
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -61,10 +60,10 @@ class Store:
         self._db.close()
 
 
-def grader_fingerprint() -> str:
-    """Changes with the grader's code or with Python."""
+def code_fingerprint() -> str:
+    """Changes with the grader's code."""
     sources = (path for path in _PACKAGE.rglob("*.py") if BUILT_IN not in path.parents)
-    return f"{sys.version} {fingerprint(sources)}"
+    return fingerprint(sources)
 
 
 def fingerprint(files: Iterable[Path]) -> str:

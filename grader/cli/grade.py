@@ -1,18 +1,12 @@
 """`learn grade`"""
 
 import contextlib
-import functools
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.options import PATH, chosen_course, common_options
-from grader.errors import UserError
 from grader.i18n import _
-
-if TYPE_CHECKING:
-    from grader.sandbox.launchers import Confinement
 
 
 def _positive(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -70,6 +64,9 @@ def _positive(_context: click.Context, _option: click.Parameter, text: str | Non
     help=_("How many files to grade at once. By default, one for each core."),
 )
 @click.option(
+    "--scheduler", metavar=_("ADDRESS"), help=_("Grade on this Dask cluster, not on this machine.")
+)
+@click.option(
     "--seed",
     type=int,
     metavar="N",
@@ -88,27 +85,32 @@ def command(
     scale: float | None,
     overrides: Path | None,
     jobs: int | None,
+    scheduler: str | None,
     seed: int | None,
     trust: bool,
 ) -> int:
     from grader.batch.assignment import Assignment
     from grader.batch.gradebook import Gradebook
-    from grader.batch.grading import Batch, grade_programs
+    from grader.batch.grading import Batch
     from grader.batch.layouts import open_class
     from grader.batch.outputs import STORE, Outputs
     from grader.batch.overrides import remember_overrides, remembered_overrides
     from grader.batch.store import Store
+    from grader.batch.workforce import local_workforce
     from grader.course.course import BUILT_IN, Course
-    from grader.diagnosis.workers import core_count, worker_pool
     from grader.reports.class_files import write_class
     from grader.reports.class_screen import show_summary, with_progress
 
     course = Course(chosen_course() or BUILT_IN)
-    confinement = _confinement(trust)
-    jobs = jobs or core_count()
+    if scheduler:
+        from grader.batch.cluster import cluster_workforce
+
+        hired = cluster_workforce(scheduler, course, trust)
+    else:
+        hired = local_workforce(course.folder, jobs, trust)
     with contextlib.ExitStack() as stack:
         # First, so that workers are forked from a small process that holds no student's data.
-        pool = stack.enter_context(worker_pool(jobs))
+        workforce = stack.enter_context(hired)
         found = stack.enter_context(open_class(source, out))
         book = Gradebook(gradebook, column) if gradebook else None
         overrides = overrides or remembered_overrides(out)
@@ -120,28 +122,11 @@ def command(
         if overrides:
             remember_overrides(out, overrides)
         seed = store.seed(seed)
-        work = functools.partial(grade_programs, course.folder, seed, confinement)
-        batch = Batch(course, store, (seed, confinement), lambda c: pool.submit(work, c), jobs)
+        batch = Batch(course, store, seed, workforce)
         graded = stack.enter_context(
             with_progress(assignment.grade(batch), len(assignment.submissions))
         )
-        conditions = {"seed": seed, "confinement": confinement}
+        conditions = {"seed": seed, "confinement": workforce.confinement}
         outcome = write_class(assignment, graded, outputs, conditions)
     show_summary(assignment, outcome, out, outputs.placed, batch.newly_graded)
     return 2 if outcome.has_errors else 0
-
-
-def _confinement(trust: bool) -> "Confinement":
-    from grader.sandbox.pool import probe
-
-    confinement, reason = probe()
-    if confinement == "none" and not trust:
-        raise UserError(
-            _("Students' code cannot be confined on this system, so nothing was graded.")
-            + (f" ({reason})" if reason else ""),
-            _(
-                "Run `learn grade` under WSL2 or in a Linux container. If you trust every file, "
-                "add `--trust`."
-            ),
-        )
-    return confinement

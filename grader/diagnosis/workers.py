@@ -1,6 +1,5 @@
 """Graders on every core, for a class or for a whole course to verify."""
 
-import functools
 import multiprocessing
 import os
 import signal
@@ -15,6 +14,8 @@ from grader.course.course import Course
 from grader.diagnosis.grader import Grader
 from grader.i18n import language, set_language
 from grader.sandbox.launchers import Confinement
+
+_warm: dict[object, tuple[Course, Grader]] = {}
 
 
 def core_count() -> int:
@@ -40,10 +41,14 @@ def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-@functools.cache
 def warm_grader(folder: Path, seed: int, confinement: Confinement) -> tuple[Course, Grader]:
-    """This worker's course and grader. Its sandbox ends when the worker does."""
-    return Course(folder), Grader(seed, confinement)
+    """This worker's course and grader, kept until it is asked for others."""
+    key = (folder, seed, confinement)
+    if key not in _warm:
+        if _warm:
+            _warm.popitem()[1][1].runner.close()
+        _warm[key] = Course(folder), Grader(seed, confinement)
+    return _warm[key]
 
 
 def _start_worker(code: str) -> None:

@@ -1,0 +1,57 @@
+"""Where a class's programs are graded: on this machine's cores, unless a cluster is given."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.diagnosis.workers import core_count, warm_grader, worker_pool
+from grader.errors import UserError
+from grader.i18n import _
+from grader.result import Result
+from grader.sandbox.launchers import Confinement
+from grader.sandbox.pool import probe
+
+Programs = Sequence[tuple[str, str]]
+"""The unit of work: a few pairs of an exercise's name and code."""
+
+
+class Workforce(NamedTuple):
+    jobs: int
+    confinement: Confinement
+    submit: Callable[[int, Programs], "Future[list[Result]]"]
+    """Takes the seed and a unit of work."""
+
+
+def grade_programs(
+    course_folder: Path, confinement: Confinement, seed: int, programs: Programs
+) -> list[Result]:
+    """What a worker does, on this machine or another."""
+    course, grader = warm_grader(course_folder, seed, confinement)
+    return [grader.grade_program(course.exercise(name), code) for name, code in programs]
+
+
+@contextmanager
+def local_workforce(course_folder: Path, jobs: int | None, trust: bool) -> Iterator[Workforce]:
+    jobs = jobs or core_count()
+    with worker_pool(jobs) as pool:
+        confinement = accept_confinement(*probe(), trust)
+        yield Workforce(
+            jobs,
+            confinement,
+            lambda seed, work: pool.submit(grade_programs, course_folder, confinement, seed, work),
+        )
+
+
+def accept_confinement(confinement: Confinement, reason: str, trust: bool) -> Confinement:
+    if confinement == "none" and not trust:
+        raise UserError(
+            _("Students' code cannot be confined on this system, so nothing was graded.")
+            + (f" ({reason})" if reason else ""),
+            _(
+                "Run `learn grade` under WSL2 or in a Linux container. If you trust every file, "
+                "add `--trust`."
+            ),
+        )
+    return confinement
