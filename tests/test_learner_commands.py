@@ -191,6 +191,12 @@ def test_a_console_that_is_not_utf8(learn, small, encoding):
         assert (done.returncode, words in done.stdout, "?" in done.stdout) == (0, True, False)
 
 
+def test_a_formula_stays_readable_in_ascii(learn, small):
+    write_tree(small, {".learn/course/01_un/lesson.en.md": "σ(z) ≈ ½ × e⁻ᶻ + w₁² été"})
+    done = learn("show", env={"PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"})
+    assert "sigma(z) ~ 1/2 x e^(-z) + w1^2 ete" in done.stdout
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_screens_fit_60_columns(learn, small, language):
     save(small, "01_un", answered("x"))

@@ -6,11 +6,11 @@ import re
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 
 UP, DOWN, RESUMED = "up", "down", "resumed"
 """Sent like keys. `RESUMED` follows Ctrl-Z and `fg`."""
+QUIT = ("q", "\x03", "\x04")
 
 # An escape sequence is one key: the `H` of Home asks for no hint.
 _KEY = re.compile(r"\x1b\[[0-9;]*.|\x1bO.|.", re.DOTALL)
@@ -18,7 +18,7 @@ _ARROWS = {"\x1b[A": UP, "\x1bOA": UP, "\x1b[B": DOWN, "\x1bOB": DOWN}
 
 
 @contextlib.contextmanager
-def keyboard(send: Callable[[str], None], full_screen: Callable[[bool], object]) -> Iterator[None]:
+def keyboard(send: Callable[[str], None], full_screen: Callable[[bool], None]) -> Iterator[None]:
     """Sends each key from another thread. `full_screen` is on whenever the terminal is ours."""
     set_key_mode = _key_mode()
 
@@ -49,16 +49,17 @@ def keyboard(send: Callable[[str], None], full_screen: Callable[[bool], object])
 if sys.platform == "win32":
     import msvcrt
 
+    _NO_CONSOLE = "\uffff"
+
     def _key_mode() -> Callable[[bool], None]:
         return lambda _on: None
 
     def _read_keys(send: Callable[[str], None]) -> None:
-        while True:
-            # A thread that waits in getwch would leave the console's mode changed at exit.
-            while not msvcrt.kbhit():
-                time.sleep(0.02)
+        # getwch changes the console's mode while it waits, so it must not be waiting at exit.
+        key = ""
+        while key.lower() not in (*QUIT, _NO_CONSOLE):
             key = msvcrt.getwch()
-            if key == "\0" or (key == "\xe0" and msvcrt.kbhit()):  # alone, \xe0 is `à`
+            if key in "\0\xe0":  # the first half of a special key
                 key = {"H": UP, "P": DOWN}.get(msvcrt.getwch(), "")
             send(key)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from grader.cli.keyboard import DOWN, RESUMED, UP, keyboard
+from grader.cli.keyboard import DOWN, QUIT, RESUMED, UP, keyboard
 from grader.diagnosis.grader import Grader
 from grader.errors import UserError
 from grader.i18n import _
@@ -15,7 +15,7 @@ from grader.reports.hint_screen import hint_screen, no_hint_needed
 from grader.reports.learner_text import blocks, lines
 from grader.reports.progress_screen import exercise_list
 from grader.reports.terminal import console, prose
-from grader.reports.watch_screen import Page, Window, watch_steps
+from grader.reports.watch_screen import Page, Window, full_screen, watch_steps
 from grader.workspace.checking import check
 from grader.workspace.hints import next_hint
 from grader.workspace.saves import LOOK_EVERY, Saves
@@ -30,11 +30,11 @@ def watch(workspace: Workspace, name: str) -> None:
         contextlib.suppress(KeyboardInterrupt),
         Grader() as grader,
         Saves(workspace, lambda: keys.put(_NO_KEY)) as saves,
-        keyboard(keys.put, lambda on: console().set_alt_screen(on)),
+        keyboard(keys.put, full_screen),
     ):
         session = _Session(workspace, grader, saves, name)
         session.attempt(session.check)
-        while (key := _next_key(keys)) not in ("q", "\x03", "\x04"):
+        while (key := _next_key(keys)) not in QUIT:
             session.attempt(session.follow_saves)
             if action := session.actions.get(key):
                 session.attempt(action)

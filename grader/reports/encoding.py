@@ -2,24 +2,36 @@
 
 import codecs
 import io
+import itertools
 import sys
 import unicodedata
 
 _ASCII = {"✓": "+", "✗": "x", "○": "o", "│": "|", "→": "->", "…": "...", "·": "-", "−": "-"}
 _ASCII |= {"×": "x", "≥": ">=", "≤": "<=", "≈": "~", "←": "<-", "’": "'", "œ": "oe", "\u00a0": " "}
-_ASCII |= {"•": "*", "↑": "^", "↓": "v", "█": "#", "░": ".", "─": "-"} | dict.fromkeys(
-    "┌┐└┘├┤┬┴┼", "+"
-)
+_ASCII |= {"•": "*", "↑": "^", "↓": "v", "█": "#", "░": ".", "─": "-", "÷": "/", "⁄": "/"}
+_ASCII |= dict.fromkeys("┌┐└┘├┤┬┴┼", "+") | {"«": '"', "»": '"', "–": "-", "—": "-"}
 
 
 def _spell_in_ascii(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    characters = error.object[error.start : error.end]
-    plain = (
-        _ASCII.get(c) or unicodedata.normalize("NFKD", c).encode("ascii", "ignore").decode() or "?"
-        for c in characters
-    )
-    return "".join(plain), error.end
+    text = ""
+    for raised, run in itertools.groupby(error.object[error.start : error.end], _is_superscript):
+        plain = "".join(map(_spell, unicodedata.normalize("NFKD", "".join(run))))
+        text += plain if not raised else f"^{plain}" if len(plain) == 1 else f"^({plain})"
+    return text, error.end
+
+
+def _is_superscript(character: str) -> bool:
+    return unicodedata.decomposition(character).startswith("<super>")
+
+
+def _spell(character: str) -> str:
+    """So that a lesson's formulas stay readable: `σ` is `sigma`."""
+    if character.isascii() or character in _ASCII:
+        return _ASCII.get(character, character)
+    if (name := unicodedata.name(character, "")).startswith("GREEK"):
+        return name.split()[-1].lower()
+    return "" if unicodedata.combining(character) else "?"
 
 
 def tolerate_any_encoding() -> None:

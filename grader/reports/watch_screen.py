@@ -1,5 +1,6 @@
 """The window of `learn watch`: a page that scrolls, above a line of keys."""
 
+import os
 import shutil
 from collections.abc import Callable
 
@@ -16,6 +17,7 @@ from grader.workspace.workspace import Workspace
 
 Page = Callable[[], Text]
 """Called again when the terminal changes size."""
+_ERASE = Control((ControlType.ERASE_IN_LINE, 2))
 
 
 class Window:
@@ -43,8 +45,7 @@ class Window:
         """In the place of the last line of keys, until the next page."""
         if _is_interactive():
             with console() as screen:
-                erase = Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2))
-                screen.control(erase)
+                screen.control(Control(ControlType.CARRIAGE_RETURN), _ERASE)
                 screen.print(prose(text, "dim"), end="", no_wrap=True)
 
     def draw(self) -> None:
@@ -63,8 +64,22 @@ class Window:
         else:
             shown = [*rows, *[Text()] * (room - len(rows))]
         with console() as screen:  # one write, so that it does not flicker
-            screen.clear()
-            screen.print(Text("\n").join([*shown, keys]), end="", soft_wrap=True)
+            # Row by row: on Windows' older console, rich can erase a line but not the screen.
+            screen.control(Control.home())
+            for number, row in enumerate([*shown, *keys.split("\n")]):
+                screen.line(1 if number else 0)
+                screen.control(_ERASE)
+                screen.print(row, end="", no_wrap=True, overflow="crop")
+
+
+def full_screen(on: bool) -> None:
+    if not _is_interactive() or console().set_alt_screen(on):
+        return
+    # Windows' older console has no second screen to draw on.
+    if on:
+        os.system("cls")
+    else:
+        console().line()
 
 
 def watch_steps(workspace: Workspace, result: Result) -> list[str]:

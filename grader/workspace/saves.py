@@ -64,7 +64,9 @@ class Saves:
             facts = self._workspace.path(name).stat()
         except OSError:
             return None
-        return facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino, facts.st_size
+        # A USB key counts in whole seconds, which two saves can share.
+        content = 0 if facts.st_mtime_ns % 10**9 else hash(self._workspace.digest(name))
+        return facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino, content, facts.st_size
 
     def _listen(self) -> None:
         with contextlib.suppress(OSError, RuntimeError):
