@@ -197,11 +197,10 @@ def test_a_formula_stays_readable_in_ascii(learn, small):
     assert "sigma(z) ~ 1/2 x e^(-z) + w1^2 ete" in done.stdout
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_screens_fit_60_columns(learn, small, language):
+def test_screens_fit_60_columns_in_the_longer_language(learn, small):
     save(small, "01_un", answered("x"))
     for command in ["", "list", "hint", "solution -y", "plot", "pack", "reset"]:
-        done = learn(*command.split(), env={"COLUMNS": "60", "LEARN_LANG": language})
+        done = learn(*command.split(), env={"COLUMNS": "60", "LEARN_LANG": "fr"})
         assert 0 < max(map(len, done.stdout.splitlines())) <= 60, command
 
 

@@ -14,8 +14,8 @@ def main() -> None:
     from grader.cli.root import run
 
     status = run()
-    if "pytest" in sys.modules and "multiprocessing" not in sys.modules:
-        os._exit(status)  # all is flushed and closed, and unloading pytest is slow
+    if "multiprocessing" not in sys.modules:
+        os._exit(status)  # all is flushed and closed, and unloading modules is slow
     sys.exit(status)
 
 
