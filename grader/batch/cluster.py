@@ -51,7 +51,8 @@ def _connect(address: str) -> Any:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
     try:
-        distributed.comm.get_address_host(address)  # a Client that fails on this hangs at exit
+        # A Client that fails on a malformed address hangs at exit.
+        distributed.comm.addressing.get_address_host(address)
         client = connect(address, timeout=_PATIENCE, set_as_default=False)
         client.wait_for_workers(1, timeout=_PATIENCE)
     except (OSError, ValueError, TypeError) as error:

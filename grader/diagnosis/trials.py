@@ -20,6 +20,8 @@ class Trial(NamedTuple):
     checks: tuple[bool, ...]
     behaviour: str | None
     """Only ever compared with that of a known mistake."""
+    opening: str | None
+    """The behaviour up to the first check that fails."""
     timed_out: bool
 
     @property
@@ -28,11 +30,9 @@ class Trial(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> "Trial":
-        return cls(
-            tuple(outcome.passed for outcome in run.outcomes),
-            run.behaviour(),
-            run.stop is not None and run.stop.cause == "time",
-        )
+        checks = tuple(outcome.passed for outcome in run.outcomes)
+        opening = None if all(checks) else run.behaviour(checks.index(False) + 1)
+        return cls(checks, run.behaviour(), opening, bool(run.stop and run.stop.cause == "time"))
 
 
 class Trials:
@@ -42,15 +42,26 @@ class Trials:
         self.runner = runner
         self._known: OrderedDict[object, Trial] = OrderedDict()
 
-    def run(self, exercise: Exercise, code: str, seconds: float | None = None) -> Trial:
+    def run(
+        self, exercise: Exercise, code: str, seconds: float | None = None, first: int | None = None
+    ) -> Trial:
         fingerprint = hashlib.sha256(code.encode(errors="surrogatepass")).digest()
-        key = (exercise, self.runner.seed, fingerprint, seconds or exercise.limits.seconds)
+        key = (exercise, self.runner.seed, fingerprint, seconds or exercise.limits.seconds, first)
         if key not in self._known:
-            self._known[key] = Trial.of(self.runner.run(exercise, code, seconds))
+            self._known[key] = Trial.of(self.runner.run(exercise, code, seconds, first))
             if len(self._known) > _REMEMBERED:
                 self._known.popitem(last=False)
         self._known.move_to_end(key)
         return self._known[key]
+
+    def behaves_like(self, exercise: Exercise, code: str, trial: Trial) -> bool:
+        """Most code differs by the first failure, and the slow checks come after it."""
+        return (
+            trial.behaviour is not None
+            and self.run(exercise, code, first=trial.checks.index(False) + 1).opening
+            == trial.opening
+            and self.run(exercise, code).behaviour == trial.behaviour
+        )
 
 
 class Budget:

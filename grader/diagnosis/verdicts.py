@@ -128,12 +128,13 @@ class _Judge:
         for mistake in self.exercise.blanks[index].mistakes if alone else ():
             if same_answer(attempt.answers[index], mistake.answer or ""):
                 return mistake
-        for member in sorted(group, key=lambda i: i != index) if trial.behaviour else ():
+        for member in sorted(group, key=lambda i: i != index):
             answers = list(attempt.reference)
             for mistake in self.exercise.blanks[member].mistakes:
                 answers[member] = mistake.answer or ""
-                code = attempt.template.fill(answers)
-                if self.budget.trials.run(self.exercise, code).behaviour == trial.behaviour:
+                if self.budget.trials.behaves_like(
+                    self.exercise, attempt.template.fill(answers), trial
+                ):
                     return mistake
         return None
 

@@ -49,9 +49,9 @@ class Run(NamedTuple):
     def passed(self) -> bool:
         return all(outcome.passed for outcome in self.outcomes)
 
-    def behaviour(self) -> str | None:
+    def behaviour(self, checks: int | None = None) -> str | None:
         """A digest of all that the code answered to the public checks, if it ran and failed one."""
-        public = [outcome for outcome in self.outcomes if not outcome.check.private]
+        public = [outcome for outcome in self.outcomes[:checks] if not outcome.check.private]
         if self.syntax_error or self.stop or all(outcome.passed for outcome in public):
             return None
         return digest([[o.passed, *(_answer(reply) for _, reply in o.log)] for o in public])

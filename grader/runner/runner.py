@@ -79,9 +79,13 @@ class Runner:
         self._recordings[key] = recording
         return recording
 
-    def run(self, exercise: Exercise, code: str, seconds: float | None = None) -> Run:
+    def run(
+        self, exercise: Exercise, code: str, seconds: float | None = None, first: int | None = None
+    ) -> Run:
+        """With `first`, only that many checks are run."""
         self.warm_up(exercise, code)
-        return self._run(exercise, code, self.checks(exercise), self.recording(exercise), seconds)
+        checks = self.checks(exercise)[:first]
+        return self._run(exercise, code, checks, self.recording(exercise), seconds)
 
     def close(self) -> None:
         self.sandbox.close()
