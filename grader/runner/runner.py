@@ -121,7 +121,8 @@ class Runner:
                 outcomes.append(self._run_check(exercise, check, following))
                 if check.private and child.stop:
                     child.stop = child.stop._replace(lines=())
-            session.end_file()
+            with contextlib.suppress(Exception):  # a fixture may say goodbye to a dead child
+                session.end_file()
         return Run(
             tuple(outcomes),
             syntax_error,

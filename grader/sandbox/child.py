@@ -28,8 +28,8 @@ class Stop(NamedTuple):
     """The learner's lines that were running, innermost first."""
 
 
-class Stopped(BaseException):
-    """The child is gone. Not an `Exception`, so that no check can swallow it."""
+class Stopped(Exception):
+    """The child is gone. A check that swallows this fails all the same: see `Child.stop`."""
 
 
 class Child:
@@ -49,6 +49,8 @@ class Child:
 
     def send(self, request: list[object], refer: Callable[[Any], Ref]) -> None:
         """Queue a request. It leaves with the next `receive`."""
+        if self.stop:
+            raise Stopped
         line = wire.dumps(request, 200, refer)
         self.awaited = self._received + 1
         with contextlib.suppress(OSError):  # a dead child is found out by reading
