@@ -13,7 +13,7 @@ def all_different(exercise: Exercise, folder: Path, size: int) -> Path:
         answer = (
             f"-z + {n} - {n}" if n % 4 else (f"z + {n} - {n}", f"-z + {n + 1} / 1000")[n % 8 // 4]
         )
-        source = exercise.template.fill([answer]) + f"attempt_{n} = {n}\n"
+        source = exercise.template.fill([answer]) + f"print({n})\n"
         _write(folder / f"student-{n:05}" / f"{exercise.name}.py", source)
     return folder
 

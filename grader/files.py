@@ -1,5 +1,6 @@
 """Reading and writing users' text."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -37,9 +38,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
-    except BaseException:
-        draft.unlink(missing_ok=True)
-        raise
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # name it, not the draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def printable(text: str) -> str:

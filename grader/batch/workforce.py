@@ -1,7 +1,8 @@
 """Where a class's programs are graded: on this machine's cores, unless a cluster is given."""
 
+import importlib
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -35,8 +36,11 @@ def grade_programs(
 @contextmanager
 def local_workforce(course_folder: Path, jobs: int | None, trust: bool) -> Iterator[Workforce]:
     jobs = jobs or core_count()
+    with ThreadPoolExecutor(1) as meanwhile:
+        probed = meanwhile.submit(probe)
+        importlib.import_module("grader.runner.session")  # pytest, once for all forked workers
+    confinement = accept_confinement(*probed.result(), trust)
     with worker_pool(jobs) as pool:
-        confinement = accept_confinement(*probe(), trust)
         yield Workforce(
             jobs,
             confinement,

@@ -3,6 +3,7 @@
 An alignment is only a proposal. Diagnosis names a blank wrong once runs have proved it.
 """
 
+import functools
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from grader.blanks.tokens import BLANK, words
 _MAX_CANDIDATES = 200
 # Steps of search for each such statement. A real file takes a few hundred.
 _FUEL = 50_000
+_reference_words = functools.cache(words)
 
 
 class Change(NamedTuple):
@@ -46,7 +48,9 @@ class _Aligner:
     def __init__(self, template: Template, code: str, answers: Sequence[str] | None) -> None:
         self.given = template.statements
         self.own = statements_of(code)
-        self.expected = [words(a) for a in answers] if answers else [None] * len(template.blanks)
+        self.expected = (
+            [*map(_reference_words, answers)] if answers else [None] * len(template.blanks)
+        )
         self.blanks: list[range] = []
         for statement in self.given:
             first = self.blanks[-1].stop if self.blanks else 0

@@ -45,7 +45,7 @@ def statements_of(source: str) -> list[Statement]:
         if tokens[0].word in ("def", "class") and len(tokens) > 1:
             scope = (*scope[-8:], tokens[1].word)
         tokens = _without_annotation(tokens)
-        found.append(Statement(tuple(tokens), tuple(t.word for t in tokens), len(blocks), scope))
+        found.append(Statement(tuple(tokens), tuple([t.word for t in tokens]), len(blocks), scope))
         if tokens[0].word in _HEADERS:
             blocks.append((indent, scope))
     return found
@@ -95,8 +95,9 @@ def _continues(previous: str, word: str, bracket: str, indented: bool) -> bool:
 
 def _without_annotation(tokens: list[Token]) -> list[Token]:
     """`z: float = 1` as `z = 1`."""
-    words = [token.word for token in tokens]
-    colon = 3 if words[1:2] == ["."] else 1
-    if words[colon : colon + 1] == [":"] and "=" in words[colon:]:
-        return tokens[:colon] + tokens[words.index("=", colon) :]
+    colon = 3 if len(tokens) > 3 and tokens[1].word == "." else 1
+    if len(tokens) > colon and tokens[colon].word == ":":
+        for equals in range(colon, len(tokens)):
+            if tokens[equals].word == "=":
+                return tokens[:colon] + tokens[equals:]
     return tokens

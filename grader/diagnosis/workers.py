@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 
 from grader.course.course import Course
@@ -29,7 +30,10 @@ def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     """Enter it before starting any thread, a progress bar's included: on Linux it forks."""
     # A spawned interpreter would import modules from the current folder, which may be a student's.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (language(),))
+    cores = context.SimpleQueue()
+    for core in _cores_to_pin(jobs):
+        cores.put(core)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (language(), cores))
     try:
         pool.submit(int)  # the first task starts the workers
         yield pool
@@ -51,8 +55,18 @@ def warm_grader(folder: Path, seed: int, confinement: Confinement) -> tuple[Cour
     return _warm[key]
 
 
-def _start_worker(code: str) -> None:
+def _cores_to_pin(jobs: int) -> Sequence[int | None]:
+    """A worker and its children take turns, which is quickest on one core. Done only when every
+    core is ours to use, so that two runs cannot crowd onto the same few."""
+    if sys.platform == "linux" and jobs == core_count():
+        return sorted(os.sched_getaffinity(0))
+    return [None] * jobs
+
+
+def _start_worker(code: str, cores: "SimpleQueue[int | None]") -> None:
     set_language(code)
+    if (core := cores.get()) is not None and sys.platform == "linux":
+        os.sched_setaffinity(0, {core})
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -1,6 +1,7 @@
 """What every screen shares: the console, and text that stays text."""
 
 import functools
+import re
 
 from rich.console import Console
 from rich.text import Text
@@ -8,6 +9,7 @@ from rich.text import Text
 from grader.files import printable
 
 _MAX_WIDTH = 100
+_BEFORE_PUNCTUATION = re.compile(r" (?=[:;?!»](\s|$))|(?<=«) ")
 
 
 @functools.cache
@@ -28,12 +30,12 @@ def prose(text: str, style: str = "") -> Text:
 
 def wrap(text: Text, indent: int = 0) -> list[Text]:
     """The lines that a text takes on the console, less `indent` columns."""
-    # rich would break a line at the no-break space that French puts before `:` and `?`.
+    # rich would break a line at the space, even a no-break one, before a French `:` or `?`.
     text = text.copy()
-    text.plain = text.plain.replace("\u00a0", "\ue000")
+    text.plain = _BEFORE_PUNCTUATION.sub("\ue001", text.plain.replace("\u00a0", "\ue000"))
     lines = list(text.wrap(console(), max(console().width - indent, 10)))
     for line in lines:
-        line.plain = line.plain.replace("\ue000", "\u00a0")
+        line.plain = line.plain.replace("\ue000", "\u00a0").replace("\ue001", " ")
         line.rstrip()
     return lines
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -10,8 +11,6 @@ from grader.i18n import _
 from grader.runner.compare import TOLERANCE, Difference, Mismatch, same
 from grader.runner.proxy import Conversation, Handle, Reply, Step
 from grader.runner.recording import Recording
-
-_PLUGIN = pytest.StashKey["Fixtures"]()
 
 
 class Printed:
@@ -28,47 +27,48 @@ class Printed:
 
 
 class Fixtures:
-    """A pytest plugin. The runner points it at each new child and each new check."""
+    """The runner points it at each new child and each new check."""
 
     talk: Conversation
     recording: Recording
     check: str
     seed: str
 
-    def pytest_configure(self, config: pytest.Config) -> None:
-        # pytest deprecates instance methods as fixtures of a wide scope. Those find us here.
-        config.stash[_PLUGIN] = self
+    def plugin(self) -> object:
+        """Plain functions: pytest deprecates methods as fixtures of a wide scope."""
 
-    @pytest.fixture(scope="session")
-    @staticmethod
-    def student(request: pytest.FixtureRequest) -> Handle:
-        module: Handle = request.config.stash[_PLUGIN].talk.module
-        return module
+        @pytest.fixture(scope="session")
+        def student() -> Handle:
+            module: Handle = self.talk.module
+            return module
 
-    @pytest.fixture
-    def rng(self) -> random.Random:
-        return random.Random(self.seed)
+        @pytest.fixture(scope="session")
+        def agrees() -> Callable[..., None]:
+            return self._agrees
 
-    @pytest.fixture
-    def printed(self) -> Printed:
-        return Printed(self.talk)
+        @pytest.fixture
+        def rng() -> random.Random:
+            return random.Random(self.seed)
 
-    @pytest.fixture(scope="session")
-    @staticmethod
-    def remote(request: pytest.FixtureRequest) -> Callable[[str], Any]:
-        talk = request.config.stash[_PLUGIN].talk
-        return lambda code: talk.unwrap(talk.ask(Step(None, code), "evaluate", code))
+        @pytest.fixture
+        def printed() -> Printed:
+            return Printed(self.talk)
 
-    @pytest.fixture(scope="session")
-    @staticmethod
-    def rerun(request: pytest.FixtureRequest) -> Callable[..., Any]:
-        talk = request.config.stash[_PLUGIN].talk
-        return lambda **pinned: talk.unwrap(talk.ask(Step(None), "rerun", pinned))
+        @pytest.fixture(scope="session")
+        def remote() -> Callable[[str], Any]:
+            talk = self.talk
+            return lambda code: talk.unwrap(talk.ask(Step(None, code), "evaluate", code))
 
-    @pytest.fixture(scope="session")
-    @staticmethod
-    def agrees(request: pytest.FixtureRequest) -> Callable[..., None]:
-        return request.config.stash[_PLUGIN]._agrees
+        @pytest.fixture(scope="session")
+        def rerun() -> Callable[..., Any]:
+            talk = self.talk
+            return lambda **pinned: talk.unwrap(talk.ask(Step(None), "rerun", pinned))
+
+        plugin = ModuleType("learn_fixtures")
+        vars(plugin).update(
+            student=student, agrees=agrees, rng=rng, printed=printed, remote=remote, rerun=rerun
+        )
+        return plugin
 
     def _agrees(
         self,

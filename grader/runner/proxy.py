@@ -133,7 +133,9 @@ class Conversation:
 
     def call(self, function: Handle, calls: Sequence[Call]) -> list[Reply]:
         """Several calls cost one round trip."""
-        self.child.send(["call", function, list(calls)], _refer)
+        self.child.send(
+            ["call", function, [[[*args], kwargs or None] for args, kwargs in calls]], _refer
+        )
         return [self._receive(Step(function._step_, call=call)) for call in calls]
 
     def ask(self, step: Step, *request: object) -> Reply:
@@ -159,8 +161,11 @@ class Conversation:
         match self.child.receive(self._resolve):
             case "oversize", _, _, _:
                 self.child.abort(Stop("oversize"))
-            case ("value" | "raised") as outcome, payload, str(printed), dict(changed):
-                printed = _ADDRESS.sub("", printed[: self.child.limits.output_kb * 1000])
+            case ("value" | "raised") as outcome, payload, str(printed), (dict() | None) as changed:
+                printed = printed and _ADDRESS.sub(
+                    "", printed[: self.child.limits.output_kb * 1000]
+                )
+                changed = changed or {}
                 if outcome == "value":
                     reply = Reply(_named(payload, step), None, printed, changed)
                 else:

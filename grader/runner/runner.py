@@ -40,7 +40,7 @@ class Runner:
         from grader.runner.session import Session
 
         fixtures = Fixtures()
-        return Session(fixtures), fixtures
+        return Session(fixtures.plugin()), fixtures
 
     def warm_up(self, exercise: Exercise, code: str = "") -> None:
         self.sandbox.warm_up(allowance_for(exercise, code))

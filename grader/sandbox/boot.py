@@ -107,12 +107,11 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
     gc.freeze()  # a collection in the child would touch, and so copy, every page
     while True:
         ours, theirs = _socket.socketpair()
-        pid = os.fork()
+        pid = jail.fork()
         if pid == 0:
             try:
                 os.dup2(theirs.fileno(), CHANNEL)
-                os.closerange(CHANNEL + 1, 256)
-                jail.enter()
+                os.closerange(CHANNEL + 1, 64)
                 if confinement == "none":
                     _refuse_side_effects()
                 os.write(CHANNEL, b"\n")
@@ -136,7 +135,7 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
 def _rehearse(limits: Limits) -> None:
     """Let Python fill its caches and specialise its bytecode once, rather than in every child."""
     code = "import math\nx = [1.5, 2]\ndef f(x, b):\n    return sum(math.exp(-a) for a in x) + b\n"
-    requests = [["seed", 1], ["load", code, "", 1], ["call", Ref(1, ""), [(([1, 2.5], 3), {})]]]
+    requests = [["seed", 1], ["load", code, "", 1], ["call", Ref(1, ""), [[[[1, 2.5], 3], None]]]]
     for _ in range(12):
         worker = Worker(CHANNEL, CHANNEL, limits, own_clock=False)
         for request in requests:

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from grader.limits import Limits
 
 NOBODY = 65534
+_OWN_MEMORY = 16 * 2**20
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _FIOCLEX = 0x5451
@@ -22,14 +23,14 @@ _F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_DUPFD_CLOEXEC = 0, 1, 2, 3, 1030
 _ALLOWED_CALLS = """
     read write readv writev pread64 lseek close dup dup2 dup3 getdents64 getcwd
     fstat newfstatat stat lstat statx access faccessat faccessat2 readlink readlinkat
-    mmap munmap mremap mprotect madvise brk futex exit exit_group restart_syscall
+    mmap munmap mremap mprotect madvise brk close_range futex exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack
     clock_gettime clock_getres gettimeofday time times getrusage
     nanosleep clock_nanosleep select pselect6 poll ppoll pause sched_yield sched_getaffinity
     getpid getppid gettid getuid geteuid getgid getegid getrandom uname sysinfo
 """
 
-_libc = ctypes.CDLL(None, use_errno=True)
+_libc = ctypes.PyDLL(None, use_errno=True)
 _libc.prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 
 
@@ -43,16 +44,13 @@ class Jail:
             in_use = int(statm.read().split()[0]) * resource.getpagesize()
         self.filter: _Program | None = None
         # The watchdog counts time. This limit is for a child that outlives it.
-        self.rlimits = {
-            resource.RLIMIT_CPU: int(limits.seconds) * 2 + 5,
-            resource.RLIMIT_AS: in_use + limits.memory_mb * 2**20,
-            resource.RLIMIT_FSIZE: 0,
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_NOFILE: 64,
-        }
-        for kind, value in self.rlimits.items():
-            if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
-                self.rlimits[kind] = min(value, ceiling)
+        self.seconds = int(limits.seconds) * 2 + 5
+        # Children inherit these.
+        _prctl(_PR_SET_DUMPABLE, 0)
+        _limit(resource.RLIMIT_AS, in_use + limits.memory_mb * 2**20 + _OWN_MEMORY)
+        _limit(resource.RLIMIT_FSIZE, 0)
+        _limit(resource.RLIMIT_CORE, 0)
+        _limit(resource.RLIMIT_NOFILE, 64)
 
     def build(self, confinement: str, readable: Iterable[str], hidden: Iterable[str]) -> None:
         """Confine this process's files, and prepare the children's filter. Raises if it cannot."""
@@ -66,14 +64,25 @@ class Jail:
         _prctl(_PR_SET_NO_NEW_PRIVS, 1)
         self.filter = _Program(len(instructions) // 8, instructions)
 
-    def enter(self) -> None:
-        """In a new child, before it reads anything."""
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        _prctl(_PR_SET_DUMPABLE, 0)
-        for kind, value in self.rlimits.items():
-            resource.setrlimit(kind, (value, value))
-        if self.filter:
-            _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
+    def fork(self) -> int:
+        """As `os.fork`, with the child confined."""
+        # os.fork would also run the hooks of `threading` and `random`, which dirty many pages.
+        # There is one thread here, and each run seeds `random`.
+        pid: int = _libc.fork()
+        if pid < 0:
+            raise OSError(ctypes.get_errno(), "fork failed")
+        if pid == 0:
+            _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+            _limit(resource.RLIMIT_CPU, self.seconds)
+            if self.filter:
+                _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
+        return pid
+
+
+def _limit(kind: int, value: int) -> None:
+    ceiling = resource.getrlimit(kind)[1]
+    value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+    resource.setrlimit(kind, (value, value))
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:

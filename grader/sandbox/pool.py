@@ -22,8 +22,8 @@ class Sandbox:
         """Children get the `required` confinement or do not run. With "none", the best there is."""
         self.required = required
         self._launchers: dict[Allowance, ForkServer | Spawner] = {}
-        self._watchdog = Watchdog()
-        self._watchdog.start()
+        self.watchdog = Watchdog()
+        self.watchdog.start()
 
     def warm_up(self, allowance: Allowance) -> ForkServer | Spawner:
         """Start what `child` will need, without waiting for it."""
@@ -43,7 +43,7 @@ class Sandbox:
             obtained, reason = launcher.confinement()
             if self.required not in ("none", obtained):
                 raise SandboxError(f"cannot confine with {self.required}: {reason}")
-            child = self._watchdog.child = Child(launcher.launch(), allowance.limits, seconds)
+            child = self.watchdog.child = Child(launcher.launch(), allowance.limits, seconds)
             try:
                 yield child
             finally:
@@ -57,7 +57,7 @@ class Sandbox:
             self._launchers.popitem()[1].close()
 
     def close(self) -> None:
-        self._watchdog.closed.set()
+        self.watchdog.closed.set()
         self.close_launchers()
 
 
@@ -74,3 +74,4 @@ def probe(wanted: Confinement = "landlock+seccomp") -> tuple[Confinement, str]:
         return "none", str(error)
     finally:
         sandbox.close()
+        sandbox.watchdog.join()  # the caller may fork next

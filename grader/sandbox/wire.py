@@ -22,6 +22,9 @@ _ARRAY_TYPES = frozenset(
     {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"}
 )
 _SCALARS = frozenset({type(None), bool, float, str})
+_COLLECTIONS = (list, tuple, dict, set, frozenset)
+_SMALL = 2**63
+_from_json = json.JSONDecoder().raw_decode
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -44,33 +47,35 @@ def dumps(value: object, depth: int, refer: Callable[[Any], Ref]) -> bytes:
 
 def loads(line: bytes, depth: int, resolve: Callable[[Ref], object]) -> Any:
     try:
-        return _decode(json.loads(line.decode("ascii")), depth, resolve)
+        return _decode(_from_json(line.decode("ascii"))[0], depth, resolve)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise WireError(str(error)) from None
 
 
 def _encode(value: Any, depth: int, refer: Callable[[Any], Ref]) -> object:
-    if type(value) in _SCALARS or isinstance(value, float | str):
-        return value  # JSON writes a subclass as its true value, whatever its methods claim
-    if isinstance(value, int):
-        return value if int.bit_length(value) < 64 else {"int": hex(value)}
-    if depth <= 0:
-        raise WireError("too deep")
-    if isinstance(value, list | tuple | set | frozenset):
-        items = [v if type(v) in _SCALARS else _encode(v, depth - 1, refer) for v in value]
+    if isinstance(value, _COLLECTIONS):
+        if depth <= 0:
+            raise WireError("too deep")
+        flat = [v for pair in value.items() for v in pair] if isinstance(value, dict) else value
+        items = [
+            v
+            if type(v) in _SCALARS or (type(v) is int and -_SMALL < v < _SMALL)
+            else _encode(v, depth - 1, refer)
+            for v in flat
+        ]
         if isinstance(value, list):
             return items
-        if isinstance(value, tuple):
-            return {"tuple": items}
-        return {"set" if isinstance(value, set) else "frozenset": items}
-    if isinstance(value, dict):
-        return {"dict": [_encode(v, depth - 1, refer) for pair in value.items() for v in pair]}
-    if isinstance(value, bytes | bytearray):
+        return {next(kind.__name__ for kind in _COLLECTIONS if isinstance(value, kind)): items}
+    if value is None or isinstance(value, (float, str)):
+        return value  # JSON writes a subclass as its true value, whatever its methods claim
+    if isinstance(value, int):
+        return value if -_SMALL < value < _SMALL else {"int": hex(value)}
+    if isinstance(value, (bytes, bytearray)):
         return {"bytes": _base64(value)}
     if isinstance(value, complex):
         return {"complex": [value.real, value.imag]}
     numpy = sys.modules.get("numpy")
-    if numpy and isinstance(value, numpy.ndarray | numpy.generic):
+    if numpy and isinstance(value, (numpy.ndarray, numpy.generic)):
         dtype = f"{value.dtype.kind}{value.dtype.itemsize}"
         if dtype in _ARRAY_TYPES:
             if isinstance(value, numpy.generic):

@@ -8,11 +8,12 @@ send other plain data.
     "seed", number                      none
     "get", object, name                 one
     "set", object, name, value          one
-    "call", function, [(args, kwargs)]  one for each call
+    "call", function, [[args, kwargs]]  one for each call
     "rerun", {name: value}              one: a new module
     "evaluate", expression              one
 
-A reply is `[outcome, payload, printed text, {position: changed argument}]`.
+A reply is `[outcome, payload, printed text, {position: changed argument}]`. An empty
+dictionary is sent as null.
 """
 
 import __future__
@@ -74,7 +75,7 @@ class Worker:
         self.module = ModuleType("exercise")
         self.objects: list[object] = [self.module]
         self.numbers = {id(self.module): 0}
-        self.statements: list[CodeType] = []
+        self.source, self.future = "", 0
         self.output = Output(limits.output_kb * 1000)
         # Given back when memory runs out, so that there is room to say so.
         self.reserve = bytes(4_000_000)
@@ -98,7 +99,7 @@ class Worker:
         elif verb == "call":
             function, calls = details
             for args, kwargs in calls:
-                self.answer(function, args, kwargs, watched=args)
+                self.answer(function, args, kwargs or {}, watched=args)
         else:
             actions: dict[str, Callable[..., object]] = {
                 "load": self.load,
@@ -119,11 +120,11 @@ class Worker:
         printed = self.output.take()
         try:
             changed = {i: watched[i] for i, old in before.items() if self.encode(watched[i]) != old}
-            line = self.encode([outcome, payload, printed, changed])
+            line = self.encode([outcome, payload, printed, changed or None])
         except Exception:
             line = b""
         if not 0 < len(line) <= self.limits.value_kb * 1000:
-            line = self.encode(["oversize", None, "", {}])
+            line = self.encode(["oversize", None, "", None])
         while line:
             line = line[os.write(self.replies, line) :]
 
@@ -142,35 +143,45 @@ class Worker:
         if self.own_clock:
             faulthandler.dump_traceback_later(seconds, file=self.replies, exit=True)
         sys.argv = [filename]
-        # One statement at a time, so that a failure does not hide the functions after it.
-        tree: Any = compile(code, FILENAME, "exec", _ast.PyCF_ONLY_AST, True)
-        flags = 0
-        for node in tree.body:
-            self.statements.append(compile(_ast.Module([node], []), FILENAME, "exec", flags, True))
-            flags |= self.statements[-1].co_flags & __future__.annotations.compiler_flag
-        errors = self.execute(self.module, {})
+        self.source = code
+        whole = compile(code, FILENAME, "exec", dont_inherit=True)
+        self.future = whole.co_flags & __future__.annotations.compiler_flag
+        self.module.__file__ = filename
+        errors = []
+        if error := _execute(whole, self.module):
+            # Go on one statement at a time, so that a failure does not hide the functions after it.
+            line = error.__traceback__.tb_next.tb_lineno  # type: ignore[union-attr]
+            failed, *rest = self.statements(line)
+            outcomes = [(failed, error), *((each, _execute(each, self.module)) for each in rest)]
+            errors = [[_describe(e), list(each.co_names[:50])] for each, e in outcomes if e][:20]
         names = {k: v for k, v in vars(self.module).items() if not k.startswith("__")}
         callables = {k: v for k, v in names.items() if callable(v)}
         return callables, [name for name in names if name not in callables], errors
 
     def rerun(self, pinned: dict[str, object]) -> ModuleType:
         module = ModuleType(self.module.__name__)
-        self.execute(module, pinned)
+        module.__file__ = self.module.__file__
+        for statement in self.statements():
+            _execute(statement, module)
+            vars(module).update(pinned)
         return module
 
-    def execute(self, module: ModuleType, pinned: dict[str, object]) -> list[object]:
-        errors: list[object] = []
-        module.__file__ = sys.argv[0]
-        for statement in self.statements:
-            try:
-                exec(statement, vars(module))
-            except (MemoryError, RecursionError):
-                raise
-            except BaseException as error:
-                if len(errors) < 20:
-                    errors.append([_describe(error), list(statement.co_names[:50])])
-            vars(module).update(pinned)
-        return errors
+    def statements(self, from_line: int = 0) -> list[CodeType]:
+        """The top-level statements. Those that share `from_line` count as one."""
+        tree: Any = compile(self.source, FILENAME, "exec", _ast.PyCF_ONLY_AST, True)
+        groups = [[node for node in tree.body if node.lineno <= from_line <= node.end_lineno]]
+        groups += ([node] for node in tree.body if node.lineno > from_line)
+        return [compile(_ast.Module(g, []), FILENAME, "exec", self.future, True) for g in groups]
+
+
+def _execute(code: CodeType, module: ModuleType) -> BaseException | None:
+    try:
+        exec(code, vars(module))
+    except (MemoryError, RecursionError):
+        raise
+    except BaseException as error:
+        return error
+    return None
 
 
 def _describe(error: BaseException) -> list[object]:
