@@ -1,5 +1,6 @@
 """Where a class's programs are graded: on this machine's cores, unless a cluster is given."""
 
+import functools
 import importlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -40,12 +41,20 @@ def local_workforce(course_folder: Path, jobs: int | None, trust: bool) -> Itera
         probed = meanwhile.submit(probe)
         importlib.import_module("grader.runner.session")  # pytest, once for all forked workers
     confinement = accept_confinement(*probed.result(), trust)
-    with worker_pool(jobs) as pool:
+    with worker_pool(jobs, functools.partial(_warm_up, course_folder, confinement)) as pool:
         yield Workforce(
             jobs,
             confinement,
             lambda seed, work: pool.submit(grade_programs, course_folder, confinement, seed, work),
         )
+
+
+def _warm_up(course_folder: Path, confinement: Confinement) -> None:
+    """While the class is being listed, get ready for what is most likely to come."""
+    course, grader = warm_grader(course_folder, 0, confinement)
+    exercise = course.exercise(course.names[0])
+    grader.runner.warm_up(exercise)
+    grader.runner.checks(exercise)
 
 
 def accept_confinement(confinement: Confinement, reason: str, trust: bool) -> Confinement:

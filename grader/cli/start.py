@@ -1,7 +1,6 @@
 """The entry point: language first, since help texts are translated as their modules load."""
 
 import gc
-import os
 import sys
 
 from grader.i18n import LANGUAGES, set_language, system_language
@@ -14,8 +13,7 @@ def main() -> None:
     from grader.cli.root import run
 
     status = run()
-    if "multiprocessing" not in sys.modules:
-        os._exit(status)  # all is flushed and closed, and unloading modules is slow
+    gc.freeze()  # spares Python a last, slow collection as it exits
     sys.exit(status)
 
 

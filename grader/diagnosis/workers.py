@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.queues import SimpleQueue
@@ -26,7 +26,7 @@ def core_count() -> int:
 
 
 @contextmanager
-def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
+def worker_pool(jobs: int, first_task: Callable[[], object] = int) -> Iterator[ProcessPoolExecutor]:
     """Enter it before starting any thread, a progress bar's included: on Linux it forks."""
     # A spawned interpreter would import modules from the current folder, which may be a student's.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -35,7 +35,8 @@ def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
         cores.put(core)
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (language(), cores))
     try:
-        pool.submit(int)  # the first task starts the workers
+        for _worker in range(jobs):  # the first task starts them all
+            pool.submit(first_task)
         yield pool
     except BaseException:
         for worker in multiprocessing.active_children():
@@ -47,11 +48,12 @@ def worker_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
 
 def warm_grader(folder: Path, seed: int, confinement: Confinement) -> tuple[Course, Grader]:
     """This worker's course and grader, kept until it is asked for others."""
-    key = (folder, seed, confinement)
+    key = (folder, confinement)
     if key not in _warm:
         if _warm:
             _warm.popitem()[1][1].runner.close()
         _warm[key] = Course(folder), Grader(seed, confinement)
+    _warm[key][1].runner.seed = seed
     return _warm[key]
 
 
