@@ -38,11 +38,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None  # name it, not the draft
-    finally:
+    except BaseException as error:
         with contextlib.suppress(OSError):
             draft.unlink()
+        if isinstance(error, OSError):  # the user has never heard of the draft
+            error.filename, error.filename2 = str(path), None
+        raise
 
 
 def printable(text: str) -> str:
