@@ -54,7 +54,7 @@ def grade(root: Path, source: Path, out: str = "") -> str:
 def learner(root: Path) -> None:
     Command(["learn", "init", "work"], root)()
     work = root / "work"
-    for query in ("03", "18", "28"):
+    for query in ("03", "18", "30"):
         exercise = COURSE.exercise(COURSE.resolve(query))
         # Not spelled as the author did, so that the mistake is recognised by running it.
         wrong = [f"({exercise.blanks[0].mistakes[-1].answer})", *exercise.answers[1:]]

@@ -44,13 +44,16 @@ class Jail:
             in_use = int(statm.read().split()[0]) * resource.getpagesize()
         self.filter: _Program | None = None
         # The watchdog counts time. This limit is for a child that outlives it.
-        self.seconds = int(limits.seconds) * 2 + 5
+        self.cpu_limit = _limit(resource.RLIMIT_CPU, int(limits.seconds) * 2 + 5)
+        self.last_steps = [(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)]
         # Children inherit these.
         _prctl(_PR_SET_DUMPABLE, 0)
-        _limit(resource.RLIMIT_AS, in_use + limits.memory_mb * 2**20 + _OWN_MEMORY)
-        _limit(resource.RLIMIT_FSIZE, 0)
-        _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_NOFILE, 64)
+        resource.setrlimit(
+            *_limit(resource.RLIMIT_AS, in_use + limits.memory_mb * 2**20 + _OWN_MEMORY)
+        )
+        resource.setrlimit(*_limit(resource.RLIMIT_FSIZE, 0))
+        resource.setrlimit(*_limit(resource.RLIMIT_CORE, 0))
+        resource.setrlimit(*_limit(resource.RLIMIT_NOFILE, 64))
 
     def build(self, confinement: str, readable: Iterable[str], hidden: Iterable[str]) -> None:
         """Confine this process's files, and prepare the children's filter. Raises if it cannot."""
@@ -63,6 +66,8 @@ class Jail:
             _restrict_files(readable, hidden)
         _prctl(_PR_SET_NO_NEW_PRIVS, 1)
         self.filter = _Program(len(instructions) // 8, instructions)
+        address = ctypes.addressof(self.filter)
+        self.last_steps.append((_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0))
 
     def fork(self) -> int:
         """As `os.fork`, with the child confined."""
@@ -72,17 +77,18 @@ class Jail:
         if pid < 0:
             raise OSError(ctypes.get_errno(), "fork failed")
         if pid == 0:
-            _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-            _limit(resource.RLIMIT_CPU, self.seconds)
-            if self.filter:
-                _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
+            resource.setrlimit(*self.cpu_limit)
+            for arguments in self.last_steps:
+                if _libc.prctl(*arguments):
+                    os._exit(1)
         return pid
 
 
-def _limit(kind: int, value: int) -> None:
+def _limit(kind: int, value: int) -> tuple[int, tuple[int, int]]:
+    """The arguments of setrlimit, which cannot raise a ceiling."""
     ceiling = resource.getrlimit(kind)[1]
     value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
-    resource.setrlimit(kind, (value, value))
+    return kind, (value, value)
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:

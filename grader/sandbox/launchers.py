@@ -165,6 +165,7 @@ def _start(
     inherited = _INHERITED + (_INHERITED_ON_WINDOWS if sys.platform == "win32" else ())
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment.update(dict.fromkeys(_ONE_THREAD, "1"), PYTHONHASHSEED="0", PYTHONUTF8="1")
+    environment["LD_BIND_NOW"] = "1"  # link once, and not again in each forked child
     # On Windows a virtual environment's python.exe is a launcher, with another pid.
     python = getattr(sys, "_base_executable", sys.executable)
     return subprocess.Popen(

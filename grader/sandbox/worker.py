@@ -70,7 +70,9 @@ class _Modules(dict[str, Any]):
 class Worker:
     def __init__(self, requests: int, replies: int, limits: Limits, *, own_clock: bool) -> None:
         """With `own_clock`, the child ends itself when its time is up."""
-        self.requests, self.replies, self.limits = requests, replies, limits
+        # All that can be is done here, once, and not after each fork.
+        self.requests = open(requests, "rb", closefd=False)  # noqa: SIM115
+        self.replies, self.limits = replies, limits
         self.own_clock = own_clock
         self.module = ModuleType("exercise")
         self.objects: list[object] = [self.module]
@@ -79,14 +81,13 @@ class Worker:
         self.output = Output(limits.output_kb * 1000)
         # Given back when memory runs out, so that there is room to say so.
         self.reserve = bytes(4_000_000)
-
-    def serve(self) -> NoReturn:
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
         sys.modules[self.module.__name__] = self.module
+
+    def serve(self) -> NoReturn:
         try:
-            with open(self.requests, "rb", closefd=False) as requests:
-                for line in requests:
-                    self.handle(line)
+            for line in self.requests:
+                self.handle(line)
         finally:
             os._exit(0)
 
