@@ -15,15 +15,16 @@ from grader.limits import Limits
 
 NOBODY = 65534
 _OWN_MEMORY = 16 * 2**20
+"""What the worker takes for itself once the limit is set."""
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
-_FIOCLEX = 0x5451
+_FIOCLEX, _MADV_HWPOISON = 0x5451, 100
 # F_SETOWN is left out: it would let the child have signals sent to other processes.
 _F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_DUPFD_CLOEXEC = 0, 1, 2, 3, 1030
 _ALLOWED_CALLS = """
     read write readv writev pread64 lseek close dup dup2 dup3 getdents64 getcwd
     fstat newfstatat stat lstat statx access faccessat faccessat2 readlink readlinkat
-    mmap munmap mremap mprotect madvise brk close_range futex exit exit_group restart_syscall
+    mmap munmap mremap mprotect brk close_range futex exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack
     clock_gettime clock_getres gettimeofday time times getrusage
     nanosleep clock_nanosleep select pselect6 poll ppoll pause sched_yield sched_getaffinity
@@ -111,6 +112,7 @@ def _seccomp_filter() -> bytes:
     writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
     allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
     allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
+    allow("madvise", seccomp.Arg(2, seccomp.LT, _MADV_HWPOISON))  # with which root retires memory
     allow("ioctl", seccomp.Arg(1, seccomp.EQ, _FIOCLEX))
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     for command in (_F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_DUPFD_CLOEXEC):
