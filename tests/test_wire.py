@@ -6,12 +6,14 @@ import math
 
 import numpy as np
 import pytest
+from conftest import exercise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from grader.diagnosis.show import show
 from grader.diagnosis.values import explain_difference
+from grader.reports.feedback_screen import feedback_screen
 from grader.runner.compare import Difference, digest, same
 from grader.sandbox import wire
 
@@ -116,3 +118,40 @@ def test_objects_and_subclasses_bring_no_behaviour_with_them():
 
     back = loads(dumps([Liar(2), object(), np.float32(0.5), np.True_, {1, 2}, math.inf]))
     assert repr(back) == "[2.0, '<object>', 0.5, True, {1, 2}, inf]"
+
+
+KINDS = ["NameError", "AttributeError", "ImportError", "SyntaxError", "IndentationError", "OSError"]
+KINDS += ["UnicodeDecodeError", "ExceptionGroup", "MemoryError", "Exception", "Mine", "int", ""]
+names = st.sampled_from(["sigmoide", "___", "math", "", "\0", "(", "\ud800", "z" * 500])
+errors = st.tuples(
+    st.lists(st.sampled_from(KINDS), max_size=3),
+    st.sampled_from(["", "expected 'else'", "leading zeros", "matmul", "\ud800"]),
+    st.none() | st.integers(-1, 40) | st.integers(),
+    st.none() | names,
+).map(list)
+anything = values | numeric_arrays | st.just(object())
+loaded = st.tuples(
+    st.dictionaries(names | keys, anything, max_size=2),
+    st.lists(names | values, max_size=2),
+    st.lists(st.tuples(errors, st.lists(names | numeric_arrays, max_size=2)), max_size=2),
+)
+replies = st.tuples(
+    st.sampled_from(["value", "raised"]),
+    errors | anything | loaded,
+    names,
+    st.none() | st.dictionaries(st.integers(0, 1) | keys, anything, max_size=1),
+).map(list)
+
+
+@settings(max_examples=300)
+@given(
+    loaded | errors, st.lists(replies, min_size=1, max_size=3), st.sampled_from(["03", "04", "23"])
+)
+def test_forged_replies_earn_neither_a_pass_nor_a_grader_error(grader, first, others, query):
+    """A grader error leaves the mark empty, which would be a way out of a zero."""
+    opening = ["value" if isinstance(first, tuple) else "raised", first, "", None]
+    forged = dumps(opening) + b"".join(map(dumps, others)) * 30
+    source = f"import os\nos.write(3, {forged!r})\n"
+    result = grader.grade(exercise(query), source)
+    assert result.status not in ("passed", "grader_error"), result.headline
+    feedback_screen(result, source).plain.encode()
