@@ -56,9 +56,10 @@ def _wait_for_overrun(child: Child) -> Cause | None:
     spawned = child.process.own_clock
     wall = child.seconds + _GRACE if spawned else max(_MIN_WALL, _WALL_FACTOR * child.seconds)
     asleep, asleep_on = 0.0, 0
-    while child.status is None:
-        if time.monotonic() - child.started > wall:
-            return "time"
+    # Ticks, not the clock: a grader suspended with Ctrl-Z must not wake up to a timeout.
+    for _tick in range(int(wall / _TICK)):
+        if child.status is not None:
+            return None
         if spawned:
             if process.memory_info().rss > (child.limits.memory_mb + 64) * 2**20:
                 return "memory"
@@ -70,4 +71,4 @@ def _wait_for_overrun(child: Child) -> Cause | None:
             if sum(process.cpu_times()[:2]) + asleep > child.seconds:
                 return "time"
         time.sleep(_TICK)
-    return None
+    return "time"
