@@ -53,6 +53,7 @@ def changed(old, new):
             "failed",
             "Line 22. The checks look for `sigmoide`",
         ),
+        (SOLVED + "relu = 0\n", "failed", "This name should be a function"),
         (changed("sigmoide", "activation"), "failed", "Your file no longer defines `sigmoide`"),
         (
             changed("max(0, z)", "z if z = 0 else 0"),

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -87,7 +88,7 @@ def _unwrapped(entries: list[Entry], source: Path) -> list[Entry]:
     """Go down through the folders that zipping or unzipping put around a whole class."""
     level = entries
     for _level in range(_MAX_WRAPPERS):
-        holders = [e for e in level if _holds_work(e) and not _is_output(e)]
+        holders = list(islice((e for e in level if _holds_work(e) and not _is_output(e)), 2))
         if len(holders) != 1 or _is_from_platform(level):
             break
         try:

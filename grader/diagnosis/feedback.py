@@ -291,7 +291,7 @@ class _Adviser:
             return self._failing_check()
         step, reply, difference, _fault = self.failure
         expected = got = None
-        if difference:
+        if difference and difference.about != "function":
             expected, got = show_both(difference.expected, difference.got)
             expected = difference.expected if difference.about == "raises" else expected
         elif reply:

@@ -62,7 +62,7 @@ def _show(value: Any, digits: int, depth: int) -> str:
         corner = value[(slice(_ITEMS + 1),) * value.ndim]
         return f"array({_show(corner.tolist(), digits, depth)})"
     if not isinstance(value, list | tuple | set | frozenset | dict):
-        return "<function>" if value is len else repr(value)
+        return repr(value)
     if not value or not depth:
         return "…" if value else repr(value)
     items = [_show(item, digits, depth - 1) for item in islice(value, _ITEMS)]

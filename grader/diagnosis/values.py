@@ -18,6 +18,8 @@ def explain_difference(difference: Difference) -> Message | None:
         )
     if difference.about == "printed":
         return message("Your code does not print the expected text.")
+    if difference.about == "function":
+        return message("This name should be a function, and your file makes it something else.")
     if difference.about == "raises":
         return message("This call should raise `{error}`.", error=expected)
     if got is None:
@@ -129,7 +131,7 @@ def _is_sequence(value: object) -> bool:
 
 def _type_name(value: object) -> str:
     name = "array" if is_array(value) else type(value).__name__
-    return show(value).strip("<>") if name == "Handle" or value is len else name
+    return show(value).strip("<>") if name == "Handle" else name
 
 
 def _shape(value: Any) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ class Difference(NamedTuple):
     series: Sequence[tuple[Any, Any]] = ()
     """Expected and obtained for every case of the check, where a pattern may show."""
     about: str = "value"
-    """Or "printed", "argument", or "raises" when `expected` names an exception."""
+    """Or "printed", "argument", "function", or "raises" when `expected` names an exception."""
 
 
 class Mismatch(AssertionError):

@@ -105,7 +105,7 @@ class Fixtures:
         special = name.startswith("__")
         function = talk.unwrap(talk.get(owner, name)) if special else getattr(owner, name)
         if not isinstance(function, Handle):
-            raise Mismatch(Difference(len, function))
+            raise Mismatch(Difference(None, function, about="function"))
         talk.call(function, [(case if type(case) is tuple else (case,), {}) for case in listed])
         return talk.log[-len(listed) :]
 
