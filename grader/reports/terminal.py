@@ -9,7 +9,8 @@ from rich.text import Text
 from grader.files import printable
 
 _MAX_WIDTH = 100
-_BEFORE_PUNCTUATION = re.compile(r" (?=[:;?!»](\s|$))|(?<=«) ")
+# Short code, and the spaces that French puts around its punctuation.
+_UNBREAKABLE = re.compile(r"(?<![^\s(])`[^`\s][^`\n]{0,35}`| (?=[:;?!»](\s|$))|(?<=«) ")
 
 
 @functools.cache
@@ -30,9 +31,11 @@ def prose(text: str, style: str = "") -> Text:
 
 def wrap(text: Text, indent: int = 0) -> list[Text]:
     """The lines that a text takes on the console, less `indent` columns."""
-    # rich would break a line at the space, even a no-break one, before a French `:` or `?`.
+    # rich breaks lines at any space, even a no-break one: those to keep go in disguise.
     text = text.copy()
-    text.plain = _BEFORE_PUNCTUATION.sub("\ue001", text.plain.replace("\u00a0", "\ue000"))
+    text.plain = _UNBREAKABLE.sub(
+        lambda match: match[0].replace(" ", "\ue001"), text.plain
+    ).replace("\u00a0", "\ue000")
     lines = list(text.wrap(console(), max(console().width - indent, 10)))
     for line in lines:
         line.plain = line.plain.replace("\ue000", "\u00a0").replace("\ue001", " ")
