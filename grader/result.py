@@ -101,6 +101,9 @@ class Result(NamedTuple):
         )
 
 
-def missing(exercise: str, why: Message) -> Result:
+_NO_FILE = message("There is no file for this exercise.")
+
+
+def missing(exercise: str, why: Message = _NO_FILE) -> Result:
     """The result when there is no file to run."""
     return Result(exercise, "missing", 0.0, why)

@@ -95,7 +95,7 @@ class _Writer:
         if self.grader.grade(handout, handout.template.source).status == "passed":
             yield _("The untouched template passes the public checks. Add one that it fails.")
         for index, mistake in self.known:
-            result = self.grader.grade(handout, self._with(index, mistake))
+            result = self.grader.grade(handout, self.exercise.solution_with(index, mistake.answer))
             if result.headline.text != mistake.message:
                 yield _("Mistake `{id}` of blank {number} gets another message: {message}").format(
                     id=mistake.id, number=index + 1, message=say(result.headline)
@@ -130,16 +130,11 @@ class _Writer:
                 "a function of their own, under `@pytest.mark.private`."
             )
 
-    def _with(self, index: int, mistake: Mistake) -> str:
-        answers = list(self.exercise.answers or ())
-        answers[index] = mistake.answer or ""
-        return self.exercise.template.fill(answers)
-
     def _find_known_mistakes(self) -> None:
         found = []
         for index, blank in enumerate(self.exercise.blanks):
             for mistake in blank.mistakes:
-                code = program_of(self._with(index, mistake)).code
+                code = program_of(self.exercise.solution_with(index, mistake.answer)).code
                 behaviour = self.grader.trials.run(self.public, code).behaviour
                 found.append((index, mistake._replace(behaviour=behaviour)))
         # Where two behave alike, or one behaves like an empty blank, its message may be untrue.

@@ -31,12 +31,11 @@ class Mutant(NamedTuple):
 
 def mutants_of(exercise: Exercise, index: int) -> list[Mutant]:
     """Each mutant of one blank's answer that is valid Python."""
-    answers = list(exercise.answers or ())
-    answer = answers[index]
+    answer = exercise.blanks[index].answer or ""
     found = {}
     for mutant in _mutate(answer, _variables_near(exercise, index)):
-        answers[index] = mutant = mutant.strip()
-        code = exercise.template.fill(answers)
+        mutant = mutant.strip()
+        code = exercise.solution_with(index, mutant)
         if words(mutant) != words(answer) and _parses(code):
             lines = zip(answer.split("\n"), mutant.split("\n"), strict=False)
             before, after = next((pair for pair in lines if pair[0] != pair[1]), (answer, mutant))

@@ -150,11 +150,6 @@ class _Prover:
         self.caught = self.waived = self.total = 0
         self.times: list[float] = []
 
-    def _with(self, index: int, answer: str) -> str:
-        return self.exercise.template.fill(
-            [*self.answers[:index], answer, *self.answers[index + 1 :]]
-        )
-
     def _passes(self, code: str) -> bool:
         # Some wrong answers never end. The solution needs far less than this.
         seconds = self.exercise.limits.seconds / 2
@@ -174,7 +169,7 @@ class _Prover:
             )
         others = {" ; ".join(answers): exercise.template.fill(answers) for answers in exercise.also}
         for index, blank in enumerate(exercise.blanks):
-            others |= {answer: self._with(index, answer) for answer in blank.also}
+            others |= {answer: self.exercise.solution_with(index, answer) for answer in blank.also}
         for answer, code in others.items():
             if not self.grader.trials.run(exercise, code).passed:
                 yield _("`{answer}` is listed as right, and fails: {why}").format(
@@ -185,7 +180,7 @@ class _Prover:
         if self.grader.grade(self.exercise, self.exercise.template.source).score:
             yield _("The untouched template passes. Add a check that needs the blanks.")
         for index in range(len(self.answers)):
-            if self._passes(self._with(index, BLANK)):
+            if self._passes(self.exercise.solution_with(index, BLANK)):
                 yield _("Blank {number} can stay empty. Add a check that needs it.").format(
                     number=index + 1
                 )
@@ -194,7 +189,7 @@ class _Prover:
         for index, blank in enumerate(self.exercise.blanks):
             seen: dict[str | None, str] = {}
             for mistake in blank.mistakes:
-                code = self._with(index, mistake.answer or "")
+                code = self.exercise.solution_with(index, mistake.answer)
                 result = self.grader.grade(self.exercise, code)
                 behaviour = self.grader.trials.run(self.exercise, code).behaviour
                 if result.status == "passed":

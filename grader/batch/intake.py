@@ -14,9 +14,7 @@ from grader.course.course import Course
 from grader.diagnosis.grader import read_source
 from grader.errors import UserError
 from grader.i18n import _, say
-from grader.result import Result, message, missing
-
-_NO_FILE = message("There is no file for this exercise.")
+from grader.result import Result, missing
 
 
 class Work(NamedTuple):
@@ -61,7 +59,7 @@ class Intake:
             if name in search.candidates
         }
         files: dict[str, bytes | Result] = {
-            name: chosen[name].data if name in chosen else missing(name, _NO_FILE) for name in names
+            name: chosen[name].data if name in chosen else missing(name) for name in names
         }
         if guessed := [(name, file) for name, file in chosen.items() if file.clue]:
             notices += _guesses(guessed)

@@ -9,7 +9,7 @@ from grader.batch.intake import Intake
 from grader.batch.layouts import Submission
 from grader.batch.lockdown import confine
 from grader.course.course import Course
-from grader.diagnosis.grader import Grader, read_source
+from grader.diagnosis.grader import Grader
 from grader.errors import UserError
 from grader.files import printable, write_atomically
 from grader.i18n import say, set_language
@@ -41,8 +41,7 @@ def _grade(root: Path) -> None:
     with Grader(settings["seed"], confinement) as grader:
         for name, file in files.items():
             exercise = course.exercise(name)
-            source = file if isinstance(file, Result) else read_source(exercise, file)
-            result = source if isinstance(source, Result) else grader.grade(exercise, source)
+            result = file if isinstance(file, Result) else grader.grade_bytes(exercise, file)[0]
             if result.status == "grader_error":
                 raise UserError(f"{name} · {say(result.headline)}")
             results.append(result)

@@ -108,6 +108,12 @@ class Exercise:
         paths = sorted(self.folder.glob("lesson*.md"))
         return {path.stem.partition(".")[2]: read_text(path) for path in paths}
 
+    def solution_with(self, index: int, answer: str | None) -> str:
+        """The solution, with another answer in one blank."""
+        answers = list(self.answers or ())
+        answers[index] = answer or ""
+        return self.template.fill(answers)
+
     def group_of(self, index: int) -> list[int]:
         """The blanks that are right only together with this one, itself included."""
         group = self.blanks[index].group

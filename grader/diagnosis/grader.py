@@ -44,13 +44,16 @@ class Grader:
         self.runner.close()
 
     def grade_file(self, exercise: Exercise, path: Path) -> tuple[Result, str]:
+        with path.open("rb") as file:
+            return self.grade_bytes(exercise, file.read(exercise.limits.file_kb * 1000 + 1))
+
+    def grade_bytes(self, exercise: Exercise, data: bytes) -> tuple[Result, str]:
         """The result, and the text that its line numbers refer to."""
         self.runner.warm_up(exercise)
-        with path.open("rb") as file:
-            source = read_source(exercise, file.read(exercise.limits.file_kb * 1000 + 1))
-        return (
-            (source, "") if isinstance(source, Result) else (self.grade(exercise, source), source)
-        )
+        source = read_source(exercise, data)
+        if isinstance(source, Result):
+            return source, ""
+        return self.grade(exercise, source), source
 
     def grade(self, exercise: Exercise, source: str) -> Result:
         program = program_of(source)

@@ -13,6 +13,7 @@ from grader.batch.intake import Work
 from grader.batch.overrides import WHOLE_MARK, Override
 from grader.i18n import _, pick, say
 from grader.reports.labels import evidence_rows
+from grader.reports.learner_text import short_name
 from grader.reports.listing import listing
 from grader.reports.memo import once_per_result
 from grader.reports.pages import macros, style
@@ -62,7 +63,7 @@ class FeedbackPages:
         self, name: str, status: str, points: float | None, override: Override | None
     ) -> Markup:
         exercise = self.course.exercise(name)
-        title = f"{name.partition('_')[0]} · {pick(exercise.title)}"
+        title = f"{short_name(name)} · {pick(exercise.title)}"
         return Markup(self._macros.heading(name, title, exercise.weight, status, points, override))
 
     def _diagnosis_of(self, result: Result) -> tuple[Markup, Markup]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from grader.diagnosis.grader import Grader, read_source
-from grader.result import Result, message, missing
+from grader.diagnosis.grader import Grader
+from grader.result import Result, missing
 from grader.workspace.workspace import Workspace, digest_of
 
 
@@ -14,12 +14,7 @@ def check(
     exercise = workspace.course.exercise(name)
     # Read once, so that the digest is of what was checked even if the learner saves meanwhile.
     data = workspace.read(name)
-    grader.runner.warm_up(exercise)
-    source = read_source(exercise, data)
-    if isinstance(source, Result):
-        result, source = source, ""
-    else:
-        result = grader.grade(exercise, source)
+    result, source = grader.grade_bytes(exercise, data)
     workspace.record(result, digest_of(data), visit)
     return result, source
 
@@ -30,4 +25,4 @@ def check_all(workspace: Workspace, grader: Grader) -> Iterator[Result]:
         if workspace.path(name).exists():
             yield check(workspace, grader, name, visit=False)[0]
         else:
-            yield missing(name, message("There is no file for this exercise."))
+            yield missing(name)

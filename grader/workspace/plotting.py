@@ -11,6 +11,7 @@ from grader.diagnosis.grader import read_source
 from grader.errors import UserError
 from grader.i18n import _, say
 from grader.result import Result
+from grader.runner.compare import is_array
 from grader.runner.proxy import Conversation, Handle, LearnerError, Step
 from grader.runner.runner import allowance_for
 from grader.sandbox.child import Stopped
@@ -162,4 +163,4 @@ def _number(value: Any) -> float:
 
 
 def _plain(value: Any) -> Any:
-    return value.tolist() if type(value).__name__ == "ndarray" else value
+    return value.tolist() if is_array(value) else value

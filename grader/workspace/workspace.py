@@ -130,10 +130,7 @@ class Workspace:
     def record(self, result: Result, digest: str, visit: bool = True) -> None:
         if result.status == "grader_error":
             return
-        stuck_on = result.stuck_on
-        if stuck_on is None:
-            suspects = (i for i, blank in enumerate(result.blanks) if blank.verdict != "right")
-            stuck_on = next(suspects, None if result.blanks else 0)
+        stuck_on = result.stuck_on if result.blanks else 0  # a file that could not be run
         facts = (digest, result.status == "passed", stuck_on)
         self.progress.update(result.exercise, lambda old: Entry(*facts, old.hints), visit)
 
