@@ -40,6 +40,8 @@ class BlankResult(NamedTuple):
     column: int = 0
     answer: str = ""
     mistake: str | None = None
+    why: Message | None = None
+    """For a blank that is wrong, alone or with its group, the explanation. It has no line."""
 
 
 class CheckResult(NamedTuple):
@@ -95,7 +97,9 @@ class Result(NamedTuple):
         return cls(*fields)._replace(
             headline=Message(*raw["headline"]),
             notes=tuple(Message(*note) for note in raw["notes"]),
-            blanks=tuple(BlankResult(*blank) for blank in raw["blanks"]),
+            blanks=tuple(
+                BlankResult._make([*b[:-1], b[-1] and Message(*b[-1])]) for b in raw["blanks"]
+            ),
             checks=tuple(CheckResult(*check) for check in raw["checks"]),
             evidence=raw["evidence"] and Evidence(*raw["evidence"]),
         )

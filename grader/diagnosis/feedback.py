@@ -51,19 +51,34 @@ def advise(attempt: Attempt, run: Run, judgement: Judgement) -> Feedback:
     return _Adviser(attempt, run, judgement).feedback()
 
 
+def explain_blank(attempt: Attempt, run: Run, judgement: Judgement, index: int) -> Message | None:
+    """Why this blank is wrong, whichever blank the headline is about."""
+    if index not in judgement.failing:
+        return None
+    if run.syntax_error and run.syntax_error.line == attempt.line(index):
+        statements = attempt.alignment.statements
+        return explain_syntax_error(run.syntax_error, attempt.code, statements).at(None)
+    return _Adviser(attempt, run, judgement, index).explain_blank(index).at(None)
+
+
 def _output(run: Run, printed: str) -> str:
     return printable((run.load_output + printed)[:_OUTPUT_KEPT])
 
 
 class _Adviser:
-    def __init__(self, attempt: Attempt, run: Run, judgement: Judgement) -> None:
+    def __init__(
+        self, attempt: Attempt, run: Run, judgement: Judgement, blank: int | None = None
+    ) -> None:
         self.attempt, self.run, self.judgement = attempt, run, judgement
         self.empty = [i for i, verdict in enumerate(judgement.verdicts) if verdict == "empty"]
         self.syntax_error = self._syntax_error()
-        self.blank = self._blank_to_talk_about()
+        self.blank = self._blank_to_talk_about() if blank is None else blank
         self.outcome, self.is_shared = self._best_example()
         self.failure = (self.outcome and self.outcome.failure) or Failure()
         self.error = self.syntax_error or self._error_behind(self.failure)
+        if blank is not None and (self.syntax_error or run.stop):
+            # The file did not run to its end, so its values say nothing of this blank.
+            self.error, self.failure = None, Failure()
 
     def feedback(self) -> Feedback:
         headline, shows_example = self._headline()
@@ -149,12 +164,12 @@ class _Adviser:
             if attempt.answers[i] not in ("___", ""):
                 return explain_remains(attempt.answers[i]).at(attempt.line(i)), False
         if self.blank is not None:
-            return self._explain_blank(self.blank), True
+            return self.explain_blank(self.blank), True
         if self.empty and not (cause and self.error and not _is_unfilled(self.error)):
             return self._blanks_left(), False
         return self._explain_rest(cause), True
 
-    def _explain_blank(self, index: int) -> Message:
+    def explain_blank(self, index: int) -> Message:
         attempt, judgement = self.attempt, self.judgement
         mistake = judgement.mistakes.get(index)
         if index not in judgement.failing and mistake:  # a handout cannot be sure of the line

@@ -5,7 +5,7 @@ from pathlib import Path
 from grader.blanks.tokens import program_of
 from grader.course.exercise import Exercise
 from grader.diagnosis.attempt import Attempt, bare_template
-from grader.diagnosis.feedback import advise, praise
+from grader.diagnosis.feedback import advise, explain_blank, praise
 from grader.diagnosis.trials import Budget, Trial, Trials
 from grader.diagnosis.verdicts import Judgement, judge
 from grader.errors import UserError
@@ -92,7 +92,12 @@ class Grader:
                 score = self._score_by_check(exercise, run)
             score = min(round(score, 4), 0.9999)
         ids = {i: mistake.id for i, mistake in judgement.mistakes.items()}
-        blanks = (attempt.blank_result(i, v, ids.get(i)) for i, v in enumerate(judgement.verdicts))
+        blanks = (
+            attempt.blank_result(i, verdict, ids.get(i))._replace(
+                why=explain_blank(attempt, run, judgement, i)
+            )
+            for i, verdict in enumerate(judgement.verdicts)
+        )
         return Result(
             exercise.name,
             score=score,

@@ -13,6 +13,8 @@ from typing import Any
 
 FILENAME = "<learner>"
 """What tracebacks call the learner's file."""
+CELL_BREAK = "\n\f\f\f\n"
+"""The line between two cells of a notebook. To Python it is white space."""
 ERROR_CLASS = "exception "
 """Starts the kind of a `Ref` to an exception class, before that class's name."""
 REPLY_DEPTH = 1

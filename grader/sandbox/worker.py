@@ -144,20 +144,28 @@ class Worker:
         if self.own_clock:
             faulthandler.dump_traceback_later(seconds, file=self.replies, exit=True)
         sys.argv = [filename]
-        self.source = code
+        errors = []
+        cells, lines_before = code.split(wire.CELL_BREAK), 0
+        for n, cell in enumerate(cells if len(cells) > 1 else ()):
+            try:
+                compile("\n" * lines_before + cell, FILENAME, "exec", dont_inherit=True)
+            except SyntaxError as broken:
+                errors.append([_describe(broken), cell.replace("(", " ").split()[:50]])
+                cells[n] = "\n" * cell.count("\n")
+            lines_before += cell.count("\n") + 2
+        self.source = code = wire.CELL_BREAK.join(cells)
         whole = compile(code, FILENAME, "exec", dont_inherit=True)
         self.future = whole.co_flags & __future__.annotations.compiler_flag
         self.module.__file__ = filename
-        errors = []
         if error := _execute(whole, self.module):
             # Go on one statement at a time, so that a failure does not hide the functions after it.
             line = error.__traceback__.tb_next.tb_lineno  # type: ignore[union-attr]
             failed, *rest = self.statements(line)
             outcomes = [(failed, error), *((each, _execute(each, self.module)) for each in rest)]
-            errors = [[_describe(e), list(each.co_names[:50])] for each, e in outcomes if e][:20]
+            errors += [[_describe(e), list(each.co_names[:50])] for each, e in outcomes if e]
         names = {k: v for k, v in vars(self.module).items() if not k.startswith("__")}
         callables = {k: v for k, v in names.items() if callable(v)}
-        return callables, [name for name in names if name not in callables], errors
+        return callables, [name for name in names if name not in callables], errors[:20]
 
     def rerun(self, pinned: dict[str, object]) -> ModuleType:
         module = ModuleType(self.module.__name__)
