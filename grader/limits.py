@@ -9,4 +9,9 @@ class Limits(NamedTuple):
     output_kb: int = 16
     file_kb: int = 200
     value_kb: int = 2000
-    value_depth: int = 32
+    value_depth: int = 100
+
+    @property
+    def longest_line(self) -> int:
+        """The bytes of one message from a child: a value, and two outputs escaped in JSON."""
+        return (self.value_kb + 2 * 6 * self.output_kb) * 1000

@@ -2,47 +2,84 @@
 
 import ast
 import re
+import shutil
+import tempfile
 from itertools import zip_longest
 from pathlib import Path
 
 import tomli_w
 
 from grader.authoring.first_checks import first_checks
+from grader.authoring.suite import copy_files, gather, prove
 from grader.authoring.verify import require_answers
 from grader.blanks.align import align
 from grader.blanks.statements import statements_of
 from grader.blanks.template import Template, answer_at
-from grader.blanks.tokens import BLANK, line_at, words
+from grader.blanks.tokens import BLANK, line_at, program_of, words
 from grader.course.course import EXERCISE_NAME, Course, fold, number_of
 from grader.errors import UserError
-from grader.files import read_text, write_atomically
+from grader.files import read_text
 from grader.i18n import _
 
 
-def add_exercise(course: Course, template_file: Path, solved_file: Path, name: str) -> str:
+def add_exercise(
+    course: Course,
+    template_file: Path,
+    solved_file: Path,
+    name: str,
+    checks: Path | None = None,
+    private: Path | None = None,
+) -> str:
     """Write the exercise's folder, and give its full name."""
     require_answers(course)
     template, solved = Template(_read(template_file, course)), _read(solved_file, course)
-    if not template.blanks:
+    if not (template.blanks or checks):
         raise UserError(
             _("{path} has no `___` outside its comments and strings.").format(path=template_file),
-            _("Give the template first, with `___` for each answer, then the solved file."),
+            _(
+                "Give the template first, with `___` for each answer, then the solved file. A stub "
+                "needs its tests: add `--checks FILE`."
+            ),
         )
     _require_python(solved, solved_file)
-    answers = _answers(template, solved, template_file, solved_file)
+    answers = _answers(template, solved, template_file, solved_file) if template.blanks else []
+    if not template.blanks and program_of(solved).code == program_of(template.source).code:
+        raise UserError(
+            _("{template} and {solved} hold the same code.").format(
+                template=template_file, solved=solved_file
+            ),
+            _("Give as the template what students start from."),
+        )
     name = _full_name(course, name)
-    title = name.partition("_")[2].replace("_", " ").capitalize()
-    files = {
-        "template.py": template.source,
-        "checks.py": first_checks(template, answers),
-        "exercise.toml": "\n".join(
-            [tomli_w.dumps({"title": title}), *map(_blank_table, range(len(answers)), answers)]
-        ),
-    }
-    (course.folder / name).mkdir()
-    for file, text in files.items():
-        write_atomically(course.folder / name / file, text)
+    settings: dict[str, object] = {"title": name.partition("_")[2].replace("_", " ").capitalize()}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        draft = Path(temporary).resolve() / name
+        draft.mkdir()
+        (draft / "template.py").write_bytes(template.source.encode())
+        if checks:
+            suite = gather(template_file, solved_file, checks, private)
+            copy_files(suite.files, draft)
+            settings["module"] = suite.module
+            if packages := [each for each in suite.packages if each not in course.packages]:
+                settings["packages"] = packages
+            _write_settings(draft, settings, answers, solved)
+            settings["limits"] = prove(suite, course, draft)
+        else:
+            (draft / "checks.py").write_bytes(first_checks(template, answers).encode())
+        _write_settings(draft, settings, answers, solved)
+        shutil.copytree(draft, course.folder / name)
     return name
+
+
+def _write_settings(
+    folder: Path, settings: dict[str, object], answers: list[str], solved: str
+) -> None:
+    limits = {key: value for key, value in settings.items() if key == "limits"}
+    parts = [tomli_w.dumps({key: value for key, value in settings.items() if key not in limits})]
+    parts += [] if answers else [_code_entry("solution", solved.rstrip("\n"))]
+    parts += [tomli_w.dumps(limits)] if limits else []
+    parts += map(_blank_table, range(len(answers)), answers)
+    (folder / "exercise.toml").write_bytes("\n".join(parts).encode())
 
 
 def _read(path: Path, course: Course) -> str:
@@ -110,10 +147,16 @@ def _full_name(course: Course, wanted: str) -> str:
     return name
 
 
+def _code_entry(key: str, code: str) -> str:
+    if (
+        "\n" in code
+        and "'''" not in code
+        and all(line.expandtabs().isprintable() for line in code.split("\n"))
+    ):
+        return f"{key} = '''\n{code}\n'''\n"  # a literal string: the code reads as it is
+    return tomli_w.dumps({key: code}, multiline_strings=True)
+
+
 def _blank_table(index: int, answer: str) -> str:
-    if "\n" in answer and "'''" not in answer and "".join(answer.split()).isprintable():
-        entry = f"answer = '''\n{answer}\n'''\n"  # a literal string: the code reads as it is
-    else:
-        entry = tomli_w.dumps({"answer": answer})
     label = _("blank {number}").format(number=index + 1)
-    return f"[[blanks]]  # {label}\n{entry}hints = []\n\n[blanks.waived]\n"
+    return f"[[blanks]]  # {label}\n{_code_entry('answer', answer)}hints = []\n\n[blanks.waived]\n"

@@ -1,6 +1,7 @@
 """The students' copy of a course: no answer, no private check, and proven to work without them."""
 
 import copy
+import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,18 +10,21 @@ from typing import Any
 
 import tomli_w
 
+from grader.authoring.companions import companions
 from grader.authoring.destination import files_under
 from grader.authoring.leaks import leaks
 from grader.authoring.public_checks import public_checks
+from grader.authoring.suite import copy_files
 from grader.authoring.verify import explain_fault
-from grader.blanks.tokens import program_of
+from grader.blanks.tokens import program_of, words
 from grader.course.course import Course
-from grader.course.exercise import Exercise, Mistake
+from grader.course.exercise import PRIVATE_CHECKS, RECORDING, Exercise, Mistake
 from grader.course.table import Table
 from grader.diagnosis.grader import Grader
 from grader.diagnosis.workers import core_count, warm_grader, worker_pool
 from grader.files import decode, read_text
 from grader.i18n import _, say
+from grader.runner.recording import PRIVATE_FILE, Check
 from grader.runner.run import CheckFault
 from grader.runner.runner import PRACTICE_SEED
 from grader.sandbox.launchers import SandboxError
@@ -73,6 +77,8 @@ class _Writer:
             yield from problems
             return
         recording = self.grader.runner.recording(self.public)
+        blanks = range(len(self.exercise.blanks))
+        recording.stakes = {i: sorted(self.grader.trials.stake(self.public, i)) for i in blanks}
         self.public.recording.write_bytes(recording.dumps())
         self._find_known_mistakes()
         settings = self._settings()
@@ -92,7 +98,8 @@ class _Writer:
         result = self.grader.grade(handout, self.exercise.solution or "")
         if result.status != "passed":
             yield _("The solution fails in the handout: {why}").format(why=say(result.headline))
-        if self.grader.grade(handout, handout.template.source).status == "passed":
+        untouched = self.grader.trials.run(handout, handout.template.source)
+        if untouched.passed and not handout.module:
             yield _("The untouched template passes the public checks. Add one that it fails.")
         for index, mistake in self.known:
             result = self.grader.grade(handout, self.exercise.solution_with(index, mistake.answer))
@@ -117,8 +124,12 @@ class _Writer:
         if not count:
             yield _("Every check is private. Add a public one for students to practise with.")
             return
-        source, mixed = public_checks(read_text(self.exercise.checks), checks)
+        is_suite = bool(self.exercise.module)
+        own = [check for check in checks if not check.name.startswith(PRIVATE_FILE)]
+        source, mixed = public_checks(read_text(self.exercise.checks), own, is_suite)
         self.public.checks.write_bytes(source.encode())
+        if is_suite:
+            yield from self._write_companions(checks)
         for name in mixed:
             yield _(
                 "`{name}` in checks.py serves public and private checks, so students would read "
@@ -129,6 +140,30 @@ class _Writer:
                 "The private cases of checks.py cannot be told from the public ones. Put them in "
                 "a function of their own, under `@pytest.mark.private`."
             )
+
+    def _write_companions(self, checks: Sequence[Check]) -> Iterator[str]:
+        """What an existing suite's public checks need from beside them."""
+        exercise, public = self.exercise, self.public
+        if exercise.conftest:
+            conftest = public_checks(read_text(exercise.conftest), checks, whole=True).source
+            (self.folder / "conftest.py").write_bytes(conftest.encode())
+        sources = [path for path in (public.checks, public.conftest) if path]
+        helpers = companions(
+            sources, [exercise.folder], {"template.py", "checks.py", PRIVATE_CHECKS}
+        )
+        copy_files(helpers, self.folder)
+        if RECORDING in helpers:
+            yield _("A handout has its own {name}. Rename yours.").format(name=RECORDING)
+        code = [path for path in (*sources, *helpers.values()) if path.suffix == ".py"]
+        shown = Counter(word for path in code for word in words(read_text(path)))
+        hidden = {word for path in exercise.check_files for word in words(read_text(path))}
+        for path in code[len(sources) :]:
+            for name in re.findall(r"(?m)^(\w+) *[:=]", read_text(path)):
+                if name in hidden and shown[name] == 1:
+                    yield _(
+                        "Only private checks use `{name}`, and students would read it in {file}. "
+                        "Move it to a file that the public checks do not import."
+                    ).format(name=name, file=path.name)
 
     def _find_known_mistakes(self) -> None:
         found = []
@@ -146,7 +181,7 @@ class _Writer:
     def _settings(self) -> dict[str, Any]:
         values = Table.read(self.exercise.folder / "exercise.toml").values
         blanks = []
-        for index, blank in enumerate(values["blanks"]):
+        for index, blank in enumerate(values.get("blanks", ())):
             blanks.append({key: blank[key] for key in ("group", "hints") if key in blank})
             messages = {entry["id"]: entry["message"] for entry in blank.get("mistakes", ())}
             blanks[-1]["mistakes"] = [
@@ -154,7 +189,7 @@ class _Writer:
                 for i, mistake in self.known
                 if i == index
             ]
-        keys = ("title", "weight", "packages", "limits")
+        keys = ("title", "module", "weight", "packages", "limits")
         return {key: values[key] for key in keys if key in values} | {"blanks": blanks}
 
     def _private_data(self, texts: dict[str, str]) -> Iterator[str]:

@@ -5,14 +5,17 @@ import io
 import symtable
 import tokenize
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from grader.runner.session import Check
+from grader.runner.recording import Check
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-# No check names these: pytest looks for the first two, and the others are special imports.
-_ALWAYS = frozenset({"pytestmark", "pytest_generate_tests", "*", "annotations"})
+# No check names these: the first two are special imports, and pytest looks for the others.
+_ALWAYS = frozenset(
+    """* annotations pytestmark pytest_generate_tests setUp tearDown setUpClass tearDownClass
+    setUpModule tearDownModule setup_method teardown_method setup_class teardown_class
+    setup_function teardown_function setup_module teardown_module""".split()  # noqa: SIM905
+)
 
 
 class PublicChecks(NamedTuple):
@@ -32,13 +35,21 @@ class _Unit(NamedTuple):
     uses: set[str]
 
 
-def public_checks(source: str, checks: Sequence["Check"]) -> PublicChecks:
+def public_checks(source: str, checks: Sequence[Check], whole: bool = False) -> PublicChecks:
+    """With `whole`, as for an existing suite, only what private checks alone need is dropped."""
     source = _without_comments(source)
     tree = _WithoutPrivateCases().visit(ast.parse(source))
-    public = {name for check in checks if not check.private for name in check.definitions()}
-    private = {name for check in checks if check.private for name in check.definitions()}
+    public = {name for check in checks if not check.private for name in check.definitions}
+    private = {name for check in checks if check.private for name in check.definitions}
     units = list(_units(tree.body, "", public | private))
     kept, hidden = _needed(units, public | _ALWAYS), _needed(units, private - public)
+    if whole:
+        neutral = [unit for unit in units if unit not in hidden]
+        roots = {name for unit in neutral for name in (*unit.defines, *unit.uses)}
+        kept = [
+            *neutral,
+            *(u for u in _needed(units, public | _ALWAYS | roots) if u not in neutral),
+        ]
     shared = {name for unit in kept for name in unit.defines}
     shared &= {name for unit in hidden for name in unit.uses}
     mixed = sorted(name for name in shared if _is_mixed(name, kept))

@@ -1,17 +1,17 @@
 """Proving an exercise: right answers pass, and wrong ones are caught and explained."""
 
-import contextlib
 import filecmp
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import tomli_w
 
 from grader.authoring.completeness import gaps
 from grader.authoring.destination import files_under
 from grader.authoring.mutants import mutants_of
+from grader.authoring.shortcuts import KINDS, shortcuts
 from grader.blanks.tokens import BLANK, line_at, tokenize
 from grader.course.course import Course
 from grader.course.exercise import RECORDING, Exercise
@@ -24,12 +24,9 @@ from grader.errors import UserError
 from grader.files import read_text
 from grader.i18n import _, say
 from grader.result import Evidence
-from grader.runner.run import CheckFault, SolutionFails
-from grader.runner.runner import PRACTICE_SEED, Runner
+from grader.runner.run import CheckFault, Failure, Run, SolutionFails
+from grader.runner.runner import PRACTICE_SEED
 from grader.sandbox.launchers import SandboxError
-
-if TYPE_CHECKING:
-    from grader.runner.session import Check
 
 SEEDS = 3
 
@@ -38,6 +35,8 @@ class Proof(NamedTuple):
     exercise: str
     problems: list[str]
     """Each is a sentence, then perhaps lines to paste into a file."""
+    advice: list[str]
+    """Weaknesses of an existing suite, which is used as it is."""
     caught: int
     waived: int
     mutants: int
@@ -55,7 +54,8 @@ def verify(course: Course, names: Sequence[str], seeds: int = SEEDS) -> Iterator
 
 
 def require_answers(course: Course) -> None:
-    if any((course.folder / name / RECORDING).exists() for name in course.names):
+    recorded = (name for name in course.names if (course.folder / name / RECORDING).exists())
+    if any(course.exercise(name).answers is None for name in recorded):
         raise UserError(
             _("{path} is a students' handout: it has no answers.").format(path=course.folder),
             _("Use the course that it was built from."),
@@ -78,61 +78,61 @@ def _require_distinct_data(exercises: list[Exercise]) -> None:
 def _prove(folder: Path, name: str, seeds: int) -> Proof:
     course, grader = warm_grader(folder, PRACTICE_SEED, "none")
     prover = _Prover(course.exercise(name), grader)
-    problems = list(_left_to_write(prover.exercise))
+    problems, weaknesses = list(_left_to_write(prover.exercise)), []
     if problems:
-        return Proof(name, problems, 0, 0, 0, 0)
+        return Proof(name, problems, [], 0, 0, 0, 0)
     try:
         if course.languages:
-            labels = {c.item.originalname: c.label for c in grader.runner.checks(prover.exercise)}
+            labels = {
+                c.name.partition("[")[0]: c.label for c in grader.runner.checks(prover.exercise)
+            }
             problems += gaps(prover.exercise, labels, course.languages)
         # The practice seed comes last, and stays.
         for seed in reversed(range(PRACTICE_SEED, PRACTICE_SEED + seeds)):
             grader.runner.seed = seed
             problems += prover.right_answers()
             problems += prover.known_mistakes() if seed < PRACTICE_SEED + SEEDS else ()
-        problems += (*prover.template(), *prover.mutants())
+        weaknesses += (*prover.template(), *prover.shortcuts(), *prover.mutants())
     except (CheckFault, SandboxError) as error:
-        problems += explain_fault(prover.exercise, error, grader.runner.seed)
+        problems += explain_fault(prover.exercise, error)
     share = min(prover.times, default=0) / prover.exercise.limits.seconds
-    return Proof(
-        name, list(dict.fromkeys(problems)), prover.caught, prover.waived, prover.total, share
+    problems, advice = (
+        (problems, weaknesses) if prover.exercise.module else (problems + weaknesses, [])
     )
+    counts = prover.caught, prover.waived, prover.total
+    return Proof(name, list(dict.fromkeys(problems)), advice, *counts, share)
 
 
 def _left_to_write(exercise: Exercise) -> Iterator[str]:
-    source = read_text(exercise.checks)
+    source = "" if exercise.module else read_text(exercise.checks)
     for line in sorted({line_at(source, t.start) for t in tokenize(source) if t.word == BLANK}):
         yield _("checks.py, line {line}: replace `___`, as the comment above it says.").format(
             line=line
         )
 
 
-class _CandidRunner(Runner):
-    """Hides nothing of a private check: the author wrote it."""
-
-    def checks(self, exercise: Exercise) -> list["Check"]:
-        return [check._replace(private=False) for check in super().checks(exercise)]
-
-
-def explain_fault(exercise: Exercise, error: Exception, seed: int = PRACTICE_SEED) -> list[str]:
+def explain_fault(exercise: Exercise, error: Exception) -> list[str]:
     """Why an exercise cannot be graded, then the feedback that its solution would get."""
     cannot = _("The exercise cannot be graded: {reason}")
     if not isinstance(error, SolutionFails):
         return [cannot.format(reason=error)]
-    run, solution = error.run, exercise.solution or ""
-    if next(outcome for outcome in run.outcomes if not outcome.passed).check.private:
-        with contextlib.closing(_CandidRunner(seed)) as runner:
-            try:
-                again = runner.run(exercise, solution)
-            except SolutionFails as candid:
-                again = candid.run
-        run = run if again.passed else again
-    problems = [cannot.format(reason=SolutionFails(run))]
-    if not any(outcome.failure and outcome.failure.fault for outcome in run.outcomes):
-        unsure = Judgement(["unknown"] * len(exercise.blanks), {}, {}, fits=True)
-        feedback = advise(Attempt(exercise, solution), run, unsure)
-        problems.append(f"{say(feedback.headline)} {_example(feedback.evidence)}".strip())
+    problems = [cannot.format(reason=error.candidly)]
+    if not any(outcome.failure and outcome.failure.fault for outcome in error.run.outcomes):
+        problems.append(_feedback(exercise, error.run))
     return problems
+
+
+def explain_failure(exercise: Exercise, run: Run) -> str:
+    """The line of the first check that the solution fails, and what went wrong there."""
+    failure = next(o.failure for o in run.outcomes if not o.passed) or Failure()
+    what = say(failure.why) if failure.why else failure.fault or _feedback(exercise, run)
+    return f"{failure.source}: {what}" if failure.source else what
+
+
+def _feedback(exercise: Exercise, run: Run) -> str:
+    unsure = Judgement(["unknown"] * len(exercise.blanks), {}, {}, fits=True)
+    feedback = advise(Attempt(exercise, exercise.solution or ""), run, unsure)
+    return f"{say(feedback.headline)} {_example(feedback.evidence)}".strip()
 
 
 def _example(evidence: Evidence | None) -> str:
@@ -163,7 +163,7 @@ class _Prover:
         self.times.append(time.perf_counter() - started)
         if not run.passed:
             raise SolutionFails(run)
-        for error, _names in run.load_errors:
+        for error, _names in () if exercise.module else run.load_errors:
             yield _("The solution stops on line {line}: {error}").format(
                 line=error.line, error=f"{error.kinds[0]}: {error.text}"
             )
@@ -177,7 +177,7 @@ class _Prover:
                 )
 
     def template(self) -> Iterator[str]:
-        if self.grader.grade(self.exercise, self.exercise.template.source).score:
+        if self._passes(self.exercise.template.source):
             yield _("The untouched template passes. Add a check that needs the blanks.")
         for index in range(len(self.answers)):
             if self._passes(self.exercise.solution_with(index, BLANK)):
@@ -212,6 +212,22 @@ class _Prover:
                     other=seen.get(behaviour),
                 )
 
+    def shortcuts(self) -> Iterator[str]:
+        runner, exercise = self.grader.runner, self.exercise
+        practice = runner.trial(exercise, exercise.solution or "")
+        runner.seed += 1  # students do not know the seed that they are graded with
+        found = list(shortcuts(exercise, practice, self._passes))
+        runner.seed -= 1
+        for kind, blank, problem in found:
+            if blank is None:
+                yield problem
+            elif not exercise.blanks[blank].waived.get(kind):
+                advice = _(
+                    "If that is a right answer too, paste this line under the `[blanks.waived]` "
+                    "of blank {number}:"
+                ).format(number=blank + 1)
+                yield f"{problem} {advice}\n{tomli_w.dumps({kind: _('why it is right too')}).strip()}"
+
     def mutants(self) -> Iterator[str]:
         for index, blank in enumerate(self.exercise.blanks):
             mutants = mutants_of(self.exercise, index)
@@ -232,7 +248,9 @@ class _Prover:
                 ).format(number=index + 1)
                 waivers = {mutant.after: _("why it is right too") for mutant in unexplained}
                 yield f"{advice}\n{tomli_w.dumps(waivers).strip()}"
-            for stale in sorted(blank.waived.keys() - {mutant.after for mutant in survivors}):
+            for stale in sorted(
+                blank.waived.keys() - {*KINDS, *(mutant.after for mutant in survivors)}
+            ):
                 yield _("`{mutant}` is waived in blank {number} for nothing. Remove it.").format(
                     mutant=stale, number=index + 1
                 )

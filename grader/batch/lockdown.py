@@ -13,7 +13,8 @@ from pathlib import Path
 from grader.course.course import Course
 from grader.errors import UserError
 from grader.i18n import _
-from grader.runner.proxy import Conversation, Step
+from grader.runner.conversation import Conversation
+from grader.runner.recording import Recording
 from grader.sandbox.launchers import Allowance, Confinement, SandboxError
 from grader.sandbox.pool import Sandbox, probe
 
@@ -70,8 +71,7 @@ def _readable_by_students(paths: list[Path]) -> set[Path]:
     question = "[" + ", ".join(f"os.access({str(path)!a}, os.R_OK)" for path in paths) + "]"
     try:
         with closing(Sandbox("user+seccomp")) as sandbox, sandbox.child(Allowance(), 10) as child:
-            talk = Conversation(child)
-            answers = talk.unwrap(talk.ask(Step(None), "evaluate", question))
+            answers = Conversation(child, Allowance(), Recording()).request("evaluate", question)
     except SandboxError as error:
         raise UserError(str(error)) from None
     return {path for path, answer in zip(paths, answers, strict=True) if answer}

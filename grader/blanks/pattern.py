@@ -11,9 +11,9 @@ Ranges = tuple[tuple[int, int], ...]
 
 # The cheapest reading wins.
 _UNEXPECTED_ANSWER = 1
-_FORMATTING = 20
-_BRACKET_GONE = 80
-EDIT = 200
+_FORMATTING = 2000
+_BRACKET_GONE = 8000
+EDIT = 20000
 _ADDED_BY_FORMATTERS = frozenset("(),")
 
 
@@ -45,11 +45,18 @@ def match(
     # An answer with a stray bracket is believable only where the whole line has one.
     stray_bracket = EDIT * (edits + 1) if _is_balanced(actual) else _FORMATTING // 2
 
+    spare_commas = max(actual.count(",") - pattern.count(","), 0) + 1
+
     def moves(i: int, j: int, ranges: Ranges) -> Iterator[tuple[int, int, int, Ranges]]:
         wanted = pattern[i] if i < len(pattern) else None
         found = actual[j] if j < len(actual) else None
         if wanted == BLANK:
+            commas = 0
             for end, balanced in _ends(actual, j):
+                # The given commas that follow need theirs.
+                commas += end > j and balanced and actual[end - 1] == ","
+                if commas > spare_commas:
+                    break
                 cost = 0 if actual[j:end] == expected[len(ranges)] else _UNEXPECTED_ANSWER
                 yield cost + (0 if balanced else stray_bracket), i + 1, end, (*ranges, (j, end))
         elif wanted is not None:
@@ -62,14 +69,17 @@ def match(
     best: Match | None = None
     ceiling = EDIT * (edits + 1) - 1
     queue: list[tuple[int, int, int, Ranges]] = [(0, 0, 0, ())]
-    seen = set()
+    # Two readings of each start are enough to tell that there is a doubt.
+    seen: dict[tuple[int, int, bool], list[Ranges]] = {}
     while queue and queue[0][0] <= ceiling:
         cost, i, j, ranges = heapq.heappop(queue)
-        if (i, j, ranges) in seen:
+        has_erased = any(first == stop for first, stop in ranges)
+        readings = seen.setdefault((i, j, has_erased), [])
+        if ranges in readings or len(readings) == 2:
             continue
-        seen.add((i, j, ranges))
+        readings.append(ranges)
         if (i, j) == (len(pattern), len(actual)):
-            if cost >= _FORMATTING and any(first == stop for first, stop in ranges):
+            if cost >= _FORMATTING and has_erased:
                 continue  # an erased blank on an altered line: this is some other statement
             if best is not None:
                 return best._replace(ambiguous=len(ranges) > 1)

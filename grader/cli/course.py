@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.options import PATH, chosen_course, common_options, language_option
+from grader.errors import UserError
 from grader.i18n import _
 
 if TYPE_CHECKING:
@@ -32,20 +33,40 @@ def new_command(folder: Path) -> None:
     _say(_("Go into that folder, then add yours: `learn course add TEMPLATE SOLVED`"))
 
 
-@command.command("add", help=_("Add an exercise, from a template with ___ and its solved file."))
+@command.command("add", help=_("Add an exercise, from a template and its solved file."))
 @click.argument("template", type=PATH, metavar=_("TEMPLATE"))
 @click.argument("solved", type=PATH, metavar=_("SOLVED"))
+@click.option(
+    "--checks", type=PATH, metavar=_("FILE"), help=_("An existing pytest or unittest module.")
+)
+@click.option(
+    "--private", type=PATH, metavar=_("FILE"), help=_("Another one, which students never see.")
+)
 @click.option("--name", metavar="03_title", help=_("Its name, if not that of the template."))
 @common_options
-def add_command(template: Path, solved: Path, name: str | None) -> None:
+def add_command(
+    template: Path, solved: Path, checks: Path | None, private: Path | None, name: str | None
+) -> None:
     from grader.authoring.add import add_exercise
     from grader.course.course import Course
     from grader.reports.learner_text import short_name, shown_path
     from grader.reports.proofs import show_answers
 
+    if private and not checks:
+        raise UserError(_("`--private` goes with `--checks`."), _("Give the public checks too."))
     course = Course(chosen_course() or _course_around() or Path.cwd())
-    name = add_exercise(course, template, solved, name or template.stem)
+    name = add_exercise(course, template, solved, name or template.stem, checks, private)
     exercise = course.exercise(name)
+    if checks:
+        added = _(
+            "{name} is added. Its checks give the solution the same outcomes as plain pytest."
+        )
+        _say(added.format(name=name))
+        _say(_("A student's code gets {seconds:g} s.").format(seconds=exercise.limits.seconds))
+        if exercise.data:
+            files = ", ".join(sorted(path.name for path in exercise.data.iterdir()))
+            _say(_("Students also get: {files}").format(files=files))
+        return
     _say(_("{name} is added, with these answers:").format(name=name))
     show_answers(exercise.answers or ())
     _say(_("Complete the checks in {path}").format(path=shown_path(exercise.checks)))

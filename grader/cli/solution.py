@@ -15,7 +15,7 @@ from grader.i18n import _
 @click.option("--yes", "-y", is_flag=True, help=_("Do not ask first."))
 @common_options
 def command(exercise: str | None, yes: bool) -> int:
-    from grader.files import decode
+    from grader.files import decode, printable
     from grader.reports.learner_text import lines, short_name, show
     from grader.reports.solution_screen import solution_screen
     from grader.workspace.solution import compare
@@ -33,6 +33,9 @@ def command(exercise: str | None, yes: bool) -> int:
     if not (passed or yes or _confirms(name)):
         show(lines(_("For a hint: `learn hint {name}`").format(name=short_name(name))))
         return 1
+    if not chosen.blanks:
+        click.echo(printable(chosen.solution or ""))
+        return 0
     source = decode(workspace.read(name)[: chosen.limits.file_kb * 1000]) or ""
     show(solution_screen(name, compare(chosen.template, chosen.answers, source), passed))
     return 0

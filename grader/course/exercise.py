@@ -15,6 +15,7 @@ from grader.limits import Limits
 from grader.result import Wording
 
 RECORDING = "expected.json"
+PRIVATE_CHECKS = "private_checks.py"
 
 
 class Mistake(NamedTuple):
@@ -48,7 +49,7 @@ class Exercise:
                     _("Each exercise needs exercise.toml, template.py and checks.py."),
                 )
         table = Table.read(folder / "exercise.toml")
-        table.only("title", "weight", "packages", "limits", "blanks", "also")
+        table.only("title", "weight", "packages", "limits", "blanks", "also", "module", "solution")
         self.title = table.wording("title", self.name)
         self.weight = table.positive("weight", 1)
         self.limits = read_limits(table, limits)
@@ -59,9 +60,14 @@ class Exercise:
         self.also = tuple(tuple(map(_tidy, also.strings(number))) for number in also.values)
         """Other right ways to fill all the blanks at once."""
 
+        self.module = table.get("module", str, "")
+        """The name under which the checks import the learner's file, if they do."""
+        if self.module and not self.module.isidentifier():
+            raise _not_importable(table, "module", self.module)
+
         count = len(self.template.blanks)
         for key, entries in [("blanks", self.blanks), *(("also", entry) for entry in self.also)]:
-            if len(entries) != count or not count:
+            if len(entries) != count or not (count or self.module):
                 raise table.error(
                     key,
                     _("it has {found} entries, and template.py has {count} blanks.").format(
@@ -70,8 +76,10 @@ class Exercise:
                     _("Write one entry for each `___`, in order. An exercise needs at least one."),
                 )
         answers = tuple(blank.answer for blank in self.blanks if blank.answer is not None)
-        self.answers = None if self.recording.exists() else answers
+        is_handout = not answers and "solution" not in table.values and self.recording.exists()
+        self.answers = None if is_handout else answers
         """None in a students' handout."""
+        self.solution: str | None = None
         if self.answers is not None:
             for blank in table.tables("blanks"):
                 for mistake in blank.tables("mistakes"):
@@ -83,10 +91,22 @@ class Exercise:
                         _("it is not filled in."),
                         _("Write the code that replaces `___`."),
                     )
+            self.solution = self.template.fill(answers) if count else table.get("solution", str)
 
     @property
     def checks(self) -> Path:
         return self.folder / "checks.py"
+
+    @property
+    def check_files(self) -> list[Path]:
+        """checks.py and, for an existing suite, the file whose checks are all private."""
+        private = self.folder / PRIVATE_CHECKS
+        return [self.checks, private] if self.module and private.is_file() else [self.checks]
+
+    @property
+    def conftest(self) -> Path | None:
+        path = self.folder / "conftest.py"
+        return path if self.module and path.is_file() else None
 
     @property
     def recording(self) -> Path:
@@ -99,8 +119,10 @@ class Exercise:
         return self.folder / "data" if (self.folder / "data").is_dir() else None
 
     @cached_property
-    def solution(self) -> str | None:
-        return None if self.answers is None else self.template.fill(self.answers)
+    def given(self) -> tuple[str, ...]:
+        """The modules among the data files, which the learner's code and the checks may import."""
+        paths = self.data.iterdir() if self.module and self.data else ()
+        return tuple(sorted(p.stem for p in paths if p.suffix == ".py" or any(p.glob("*.py"))))
 
     @cached_property
     def lesson(self) -> Wording:
@@ -134,12 +156,16 @@ def read_limits(parent: Table, defaults: Limits) -> Limits:
 def read_packages(table: Table) -> tuple[str, ...]:
     for name in (names := table.strings("packages")):
         if not name.isidentifier():
-            raise table.error(
-                "packages",
-                _("`{name}` cannot be imported.").format(name=name),
-                _("Write the name that follows `import`, with no version and no dot."),
-            )
+            raise _not_importable(table, "packages", name)
     return names
+
+
+def _not_importable(table: Table, key: str, name: str) -> UserError:
+    return table.error(
+        key,
+        _("`{name}` cannot be imported.").format(name=name),
+        _("Write the name that follows `import`, with no version and no dot."),
+    )
 
 
 def _read_blank(table: Table) -> Blank:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterable
 
 from grader.blanks.align import Change, align
+from grader.blanks.statements import Statement
 from grader.blanks.template import Span, Template, answer_at, substitute
-from grader.blanks.tokens import column_at, line_at, program_of, words
+from grader.blanks.tokens import BLANK, column_at, line_at, program_of, words
 from grader.course.exercise import Exercise
 from grader.result import BlankResult, Verdict
 
@@ -39,8 +40,37 @@ class Attempt:
         self.answers = {i: answer_at(code, span) for i, span in self.spans.items()}
         """What stands in each blank that was found."""
 
+    @property
+    def is_untouched(self) -> bool:
+        return self.code == self.template.source
+
     def on_altered_lines(self) -> list[int]:
         return [i for change in self.alignment.changes for i in change.blanks if i in self.spans]
+
+    def in_altered_functions(self) -> list[int]:
+        """A renamed parameter or variable would break the reference answers to these."""
+        scopes = {change.given.scope for change in self.alignment.changes}
+        return [i for i in self.spans if self._statement_of(i).scope in scopes]
+
+    def _statement_of(self, index: int) -> Statement:
+        place = self.template.blanks[index].start
+        return next(s for s in self.template.statements if s.start <= place < s.end)
+
+    def is_block(self, index: int) -> bool:
+        """Whether the blank stands for statements."""
+        return self._statement_of(index).words == (BLANK,)
+
+    @property
+    def units(self) -> list[tuple[int, ...]]:
+        """The blanks that were found. Those that can only be judged together share a tuple."""
+        units: list[set[int]] = []
+        declared = (self.exercise.group_of(i) for i in self.spans)
+        for members in (
+            set(each) & self.spans.keys() for each in (*declared, *self.alignment.entangled)
+        ):
+            joined = members.union(*(unit for unit in units if unit & members))
+            units = [*(unit for unit in units if not unit & members), joined]
+        return sorted(tuple(sorted(unit)) for unit in units if unit)
 
     def forget(self, blanks: Iterable[int]) -> None:
         """Treat these blanks as not found."""

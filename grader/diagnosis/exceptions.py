@@ -15,7 +15,7 @@ from grader.course.course import fold
 from grader.diagnosis.attempt import Attempt, is_remains_of_blank
 from grader.files import printable
 from grader.result import Message, message
-from grader.runner.proxy import Raised
+from grader.runner.exchange import Raised
 from grader.sandbox.child import Stop
 
 # The first row whose class and pattern fit explains the exception.
@@ -73,6 +73,7 @@ _EXPLANATIONS = (
     ("IndexError", "", message("This position does not exist. Positions start at 0.")),
     ("KeyError", "", message("This key is not in the dictionary.")),
     ("RecursionError", "", message("A function calls itself without end.")),
+    ("RuntimeError", "start new thread", message("An exercise may not start a thread.")),
     ("EOFError", "", message("Nobody is there to answer `input()` during a check. Remove it.")),
     ("SystemExit", "", message("`exit()` would stop the whole program. Remove it.")),
     (

@@ -21,11 +21,11 @@ from grader.diagnosis.values import explain_difference
 from grader.diagnosis.verdicts import Judgement
 from grader.files import printable
 from grader.result import Evidence, Message, Status, message
-from grader.runner.proxy import Raised
+from grader.runner.conversation import is_stray
+from grader.runner.exchange import Raised
 from grader.runner.run import Failure, Outcome, Run
 
 _OUTPUT_KEPT = 2000
-_STRAY = frozenset({"EOFError", "SystemExit", "ImportError", "PermissionError"})
 # Python's line numbers are those of the code without its comments.
 _LINE_NUMBER = re.compile(r" \(detected at line \d+\)| on line \d+")
 
@@ -42,7 +42,7 @@ class Feedback(NamedTuple):
 def praise(attempt: Attempt, run: Run) -> Feedback:
     notes = tuple(explain_exception(error, attempt) for error, _names in run.load_errors[:3])
     calls = (reply for outcome in run.outcomes for step, reply in outcome.log if step.call)
-    printed = "".join(reply.printed for reply in calls)
+    printed = "".join(reply.printed + reply.remarks for reply in calls)
     headline = message("Well done: every check passes.")
     return Feedback("passed", headline, notes, None, _output(run, printed), None)
 
@@ -71,6 +71,8 @@ class _Adviser:
     ) -> None:
         self.attempt, self.run, self.judgement = attempt, run, judgement
         self.empty = [i for i, verdict in enumerate(judgement.verdicts) if verdict == "empty"]
+        # A stub is there to be changed.
+        self.changes = attempt.alignment.changes if attempt.exercise.blanks else []
         self.syntax_error = self._syntax_error()
         self.blank = self._blank_to_talk_about() if blank is None else blank
         self.outcome, self.is_shared = self._best_example()
@@ -87,7 +89,7 @@ class _Adviser:
             self.blank if self.blank is not None else next(iter([*self.empty, *undecided]), None)
         )
         step, reply = self.failure[:2]
-        printed = reply.printed if step and step.call and reply else ""
+        printed = reply.printed + reply.remarks if step and step.call and reply else ""
         return Feedback(
             self._status(),
             headline,
@@ -102,6 +104,8 @@ class _Adviser:
             return "timeout" if self.run.stop.cause == "time" else "crashed"
         if self.syntax_error:
             return "syntax_error"
+        if self.attempt.is_untouched:
+            return "unfinished"
         errors = (self._error_behind(o.failure) for o in self.run.outcomes if o.failure)
         return "unfinished" if self.empty or any(map(_is_unfilled, errors)) else "failed"
 
@@ -128,7 +132,8 @@ class _Adviser:
         """The first failure that this blank causes, and whether another blank has a part in it."""
         failed = {n: outcome for n, outcome in enumerate(self.run.outcomes) if outcome.failure}
         if self.run.stop:
-            return list(failed.values())[-1] if failed and self.run.stop.lines else None, False
+            stopped = (each for each in failed.values() if each.stop and each.stop.lines)
+            return next(stopped, None), False
         if self.blank is None or self.blank not in self.judgement.failing:
             return next(iter(failed.values()), None), False
         trial = self.judgement.failing[self.blank]
@@ -193,12 +198,14 @@ class _Adviser:
     def _explain_rest(self, cause: Change | None) -> Message:
         """No blank is to blame, or none can be."""
         attempt = self.attempt
+        if self.failure.why:
+            return self.failure.why.at(self._function_line())
         if self.error and (self.error.name or not cause):
             return self._explain_failure() or explain_exception(self.error, attempt)
         if printed := self._prints_instead_of_returning():
             return printed
         solution = attempt.exercise.solution
-        for change in [cause] if cause else attempt.alignment.changes:
+        for change in [cause] if cause else self.changes:
             if solution and change.now:
                 own = attempt.code[change.now.start : change.now.end]
                 if slip := decimal_comma(own, attempt.given_text(change)) or explain_spelling(
@@ -215,7 +222,9 @@ class _Adviser:
         return found.at(found.line or self._function_line())
 
     def _explain_failure(self) -> Message | None:
-        step, reply, difference, fault = self.failure
+        step, reply, difference, fault, why = self.failure[:5]
+        if why:
+            return why
         if difference and difference.about == "raises" and not (self.error and self.error.name):
             return explain_difference(difference)
         if self.error:
@@ -281,12 +290,10 @@ class _Adviser:
                 message("Some blanks cannot be found in your file, so it is judged check by check.")
             )
         elif not judgement.fits:
-            notes += map(self._describe, attempt.alignment.changes[:1])
+            notes += map(self._describe, self.changes[:1])
         if self.empty and self.blank is not None and self.outcome is None and not self.syntax_error:
             notes.append(message("Once every blank is filled, you will see an example that fails."))
-        strays = (
-            error for error, _names in self.run.load_errors if _STRAY.intersection(error.kinds)
-        )
+        strays = (error for error, _names in self.run.load_errors if is_stray(error))
         return notes + [explain_exception(error, attempt) for error in strays][:2]
 
     def _failing_check(self) -> Evidence | None:
@@ -304,7 +311,7 @@ class _Adviser:
             return Evidence({}, error=error)
         if self.outcome is None:
             return self._failing_check()
-        step, reply, difference, _fault = self.failure
+        step, reply, difference = self.failure[:3]
         expected = got = None
         if difference and difference.about != "function":
             expected, got = show_both(difference.expected, difference.got)

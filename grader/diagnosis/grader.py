@@ -4,14 +4,15 @@ from pathlib import Path
 
 from grader.blanks.tokens import program_of
 from grader.course.exercise import Exercise
-from grader.diagnosis.attempt import Attempt, bare_template
+from grader.diagnosis.attempt import Attempt
 from grader.diagnosis.feedback import advise, explain_blank, praise
-from grader.diagnosis.trials import Budget, Trial, Trials
+from grader.diagnosis.scoring import score
+from grader.diagnosis.trials import Budget, Trials
 from grader.diagnosis.verdicts import Judgement, judge
 from grader.errors import UserError
 from grader.files import decode, printable
 from grader.result import CheckResult, Result, message, missing
-from grader.runner.run import CheckFault, Run, SolutionFails
+from grader.runner.run import CheckFault, Run
 from grader.runner.runner import PRACTICE_SEED, Runner
 from grader.sandbox.launchers import Confinement, SandboxError
 
@@ -78,19 +79,17 @@ class Grader:
     def _diagnose(self, exercise: Exercise, code: str) -> Result:
         run = self.runner.run(exercise, code)
         attempt = Attempt(exercise, code)
+        if run.passed and attempt.is_untouched:  # as in an exercise where working code is to tidy
+            why = message("The file is still the template: nothing has been written in it yet.")
+            return Result(exercise.name, "unfinished", 0.0, why, checks=_checks(run))
         if run.passed:
             judgement = Judgement(["right"] * len(exercise.blanks), {}, {}, fits=True)
-            feedback, score = praise(attempt, run), 1.0
+            feedback, earned = praise(attempt, run), 1.0
         else:
-            self._prove_checks(exercise)
-            own = Trial.of(run)
-            judgement = judge(attempt, own, Budget(self.trials, exercise, code, own))
+            budget = Budget(self.trials, exercise, code, run)
+            judgement = judge(attempt, budget)
             feedback = advise(attempt, run, judgement)
-            if judgement.fits:
-                score = judgement.verdicts.count("right") / len(judgement.verdicts)
-            else:
-                score = self._score_by_check(exercise, run)
-            score = min(round(score, 4), 0.9999)
+            earned = score(attempt, budget, [outcome.check.weight for outcome in run.outcomes])
         ids = {i: mistake.id for i, mistake in judgement.mistakes.items()}
         blanks = (
             attempt.blank_result(i, verdict, ids.get(i))._replace(
@@ -100,27 +99,11 @@ class Grader:
         )
         return Result(
             exercise.name,
-            score=score,
+            score=earned,
             blanks=tuple(blanks),
             checks=_checks(run),
             **feedback._asdict(),
         )
-
-    def _prove_checks(self, exercise: Exercise) -> None:
-        """A failure counts against a learner only if the solution passes the same checks."""
-        if exercise.answers is not None:
-            solution = bare_template(exercise).fill(exercise.answers)
-            if not self.trials.run(exercise, solution).passed:
-                raise SolutionFails(self.runner.run(exercise, solution))
-
-    def _score_by_check(self, exercise: Exercise, run: Run) -> float:
-        """The weighted share of passed checks, among those that the template fails."""
-        for_free = self.trials.run(exercise, bare_template(exercise).source).checks
-        at_stake = [o for o, free in zip(run.outcomes, for_free, strict=True) if not free]
-        if all(outcome.passed for outcome in at_stake):  # the file broke what worked before
-            at_stake += (outcome for outcome in run.outcomes if not outcome.passed)
-        total = sum(outcome.check.weight for outcome in at_stake)
-        return sum(o.check.weight for o in at_stake if o.passed) / total if total else 0.0
 
 
 def _checks(run: Run) -> tuple[CheckResult, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.files import printable
 from grader.runner.compare import is_array, plain
-from grader.runner.proxy import Handle, Step
+from grader.runner.exchange import Opaque, Step
 
 _ITEMS = 12
 _LENGTH = 200
@@ -45,9 +45,9 @@ def _show_step(step: Step | None, depth: int = 6) -> str:
 
 
 def _argument(value: object, depth: int) -> str:
-    if isinstance(value, list) and value and all(isinstance(item, Handle) for item in value):
+    if isinstance(value, list) and value and all(isinstance(item, Opaque) for item in value):
         return f"[{', '.join(_argument(item, depth) for item in value[:_ITEMS])}]"
-    return _show_step(value._step_, depth - 1) if isinstance(value, Handle) else _show(value, 6, 4)
+    return _show_step(value.step, depth - 1) if isinstance(value, Opaque) else _show(value, 6, 4)
 
 
 def _show(value: Any, digits: int, depth: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from grader.blanks.statements import Statement
 from grader.blanks.tokens import CLOSERS, OPENERS, line_at, words
 from grader.result import Message, message
-from grader.runner.proxy import Raised
+from grader.runner.exchange import Raised
 
 _LOOKALIKES = {"×": "*", "·": "*", "⋅": "*", "−": "-", "–": "-", "—": "-", "÷": "/", "²": "**2"}
 _LOOKALIKES |= {"≥": ">=", "≤": "<=", "≠": "!="}

@@ -131,7 +131,7 @@ def _is_sequence(value: object) -> bool:
 
 def _type_name(value: object) -> str:
     name = "array" if is_array(value) else type(value).__name__
-    return show(value).strip("<>") if name == "Handle" else name
+    return show(value).strip("<>") if name == "Opaque" else name
 
 
 def _shape(value: Any) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ To judge one blank, the others get their reference answers, in the learner's own
 something only if the code passes with all of them replaced, which is tried first.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -29,8 +30,8 @@ class Judgement(NamedTuple):
     """The change to the given code that is proved to do harm."""
 
 
-def judge(attempt: Attempt, own: Trial, budget: Budget) -> Judgement:
-    return _Judge(attempt, own, budget).judgement()
+def judge(attempt: Attempt, budget: Budget) -> Judgement:
+    return _Judge(attempt, budget.own, budget).judgement()
 
 
 class _Judge:
@@ -46,23 +47,26 @@ class _Judge:
 
     def judgement(self) -> Judgement:
         attempt = self.attempt
-        if attempt.code == attempt.template.source:
+        if attempt.is_untouched:
             return self._done(fits=True)
-        if self.exercise.answers is None:
+        if not self.budget.can_prove:
             return self._without_answers()
         if not self.budget.passes(attempt.keeping(())):
-            doubtful = attempt.on_altered_lines()
-            if not self.budget.passes(attempt.keeping(doubtful)):
+            for doubtful in (attempt.on_altered_lines(), attempt.in_altered_functions()):
+                if self.budget.passes(attempt.keeping(doubtful)):
+                    break
+            else:
                 return self._outside_the_blanks()
             # Those lines work as they are: they were rewritten, and only looked like the template.
             attempt.forget(doubtful)
             self._set(doubtful, "unknown")
             self.filled = [i for i in self.filled if i not in doubtful]
-        for group in self._groups():
+        for group in attempt.units:
             self._judge_group(group)
-        if all(verdict == "right" for verdict in self.verdicts):
-            # Each answer works alone, and yet the file fails: no single one can be blamed.
-            self._set([i for i in self.filled if not attempt.is_reference(i)], "unknown")
+        right = [unit for unit in attempt.units if {self.verdicts[i] for i in unit} == {"right"}]
+        if not self.budget.passes(attempt.keeping(blanks := [i for unit in right for i in unit])):
+            # Each answer works alone, and not with the others: no single one can be blamed.
+            self._set([i for i in blanks if not attempt.is_reference(i)], "unknown")
             return self._done(fits=False)
         return self._done(fits=len(attempt.spans) == len(self.verdicts))
 
@@ -73,15 +77,7 @@ class _Judge:
         for i in blanks:
             self.verdicts[i] = verdict
 
-    def _groups(self) -> list[list[int]]:
-        groups: list[set[int]] = []
-        declared = (self.exercise.group_of(i) for i in self.attempt.spans)
-        for members in map(set, (*declared, *self.attempt.alignment.entangled)):
-            joined = members.union(*(group for group in groups if group & members))
-            groups = [*(group for group in groups if not group & members), joined]
-        return sorted(map(sorted, groups))
-
-    def _judge_group(self, group: list[int]) -> None:
+    def _judge_group(self, group: Sequence[int]) -> None:
         attempt = self.attempt
         filled = [i for i in group if i in self.filled]
         suspects = {i for i in filled if not attempt.is_reference(i)}
@@ -122,7 +118,9 @@ class _Judge:
         listed = (*self.exercise.blanks[index].also, *(also[index] for also in self.exercise.also))
         return any(same_answer(self.attempt.answers[index], answer) for answer in listed)
 
-    def _recognise(self, index: int, group: list[int], trial: Trial, alone: bool) -> Mistake | None:
+    def _recognise(
+        self, index: int, group: Sequence[int], trial: Trial, alone: bool
+    ) -> Mistake | None:
         """The known mistake that this blank behaves like. A group is compared as a whole."""
         attempt = self.attempt
         for mistake in self.exercise.blanks[index].mistakes if alone else ():
@@ -141,7 +139,7 @@ class _Judge:
     def _outside_the_blanks(self) -> Judgement:
         """Nothing can be called wrong now. An answer that works in the template is still right."""
         attempt = self.attempt
-        for group in self._groups():
+        for group in attempt.units:
             filled = [i for i in group if i in self.filled]
             if filled and self.budget.passes(attempt.in_template(filled)):
                 self._set(filled, "right")

@@ -26,6 +26,8 @@ def show_proofs(stream: Iterable[Proof]) -> bool:
     for proof in stream:
         proofs.append(proof)
         show_problems(proof.exercise, proof.problems)
+        for weakness in proof.advice:
+            screen.print(hanging("  ! ", prose(weakness.partition("\n")[0], "yellow")))
         if proof.time_share > _SAFE_TIME_SHARE:
             advice = _(
                 "The solution uses over a fifth of its time. Raise `seconds` under `[limits]`."

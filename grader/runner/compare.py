@@ -3,14 +3,21 @@
 import cmath
 import hashlib
 import math
+import numbers
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from grader.runner.proxy import Reply, Step
+from grader.runner.exchange import Exchange
+from grader.sandbox.standins import is_stand_in
+from grader.sandbox.wire import copied_as_base
 
 TOLERANCE = 1e-8
 NUMBER = (int, float, complex)
+_NUMBER_IN_TEXT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?)")
+# NumPy 2 prints `np.float64(0.5)` where NumPy 1 prints `0.5`.
+_NUMPY_REPR = re.compile(r"np\.(?:float|u?int|str_)[0-9]*\(([^()]+)\)|np\.(True|False)_")
 
 
 class Difference(NamedTuple):
@@ -23,30 +30,35 @@ class Difference(NamedTuple):
 
 
 class Mismatch(AssertionError):
-    def __init__(self, difference: Difference, exchange: tuple[Step, Reply] | None = None) -> None:
+    def __init__(self, difference: Difference, exchange: Exchange | None = None) -> None:
         self.difference, self.exchange = difference, exchange
 
 
 def expect(got: object, expected: object, tolerance: float = TOLERANCE) -> None:
     """Fail the check unless `got` has the shape of `expected` and, nearly, its values."""
+    got, expected = (copied_as_base(value, lambda other: other) for value in (got, expected))
     if not same(got, expected, tolerance):
         raise Mismatch(Difference(expected, got))
 
 
 def is_array(value: object) -> bool:
     numpy = sys.modules.get("numpy")
-    return numpy is not None and isinstance(value, numpy.ndarray)
+    return numpy is not None and type(value) is numpy.ndarray
 
 
 def plain(value: Any) -> Any:
     """A NumPy scalar, or an array with no dimension, as Python's own number."""
-    return value.item() if type(value).__module__ == "numpy" and value.shape == () else value
+    numpy = sys.modules.get("numpy")
+    is_numpy = numpy and issubclass(type(value), numpy.generic | numpy.ndarray)
+    return value.item() if is_numpy and value.shape == () else value
 
 
 def same(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
+    if is_stand_in(got) or is_stand_in(expected):  # it is not asked: it may equal everything
+        return got is expected
     got, expected = plain(got), plain(expected)
     if isinstance(expected, NUMBER):
-        return isinstance(got, NUMBER) and _close(got, expected, tolerance)
+        return isinstance(got, numbers.Number) and _close(got, expected, tolerance)
     if is_array(expected):
         return (
             is_array(got)
@@ -68,14 +80,34 @@ def same(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
     return not is_array(got) and bool(got == expected)
 
 
-def _close(got: complex, expected: complex, tolerance: float) -> bool:
+def _close(got: Any, expected: complex, tolerance: float) -> bool:
     if isinstance(got, int) and isinstance(expected, int):
         return got == expected
     try:
         both_nan = got != got and expected != expected
         return both_nan or cmath.isclose(got, expected, rel_tol=1e-9, abs_tol=tolerance)
-    except OverflowError:
+    except (ArithmeticError, ValueError):
         return False
+
+
+def same_text(got: str, expected: str, tolerance: float = TOLERANCE) -> bool:
+    """Line by line. Spaces at the end of a line do not count, and numbers have the tolerance."""
+    if got == expected:
+        return True
+    own, wanted = _pieces(got), _pieces(expected)
+    if own[::2] != wanted[::2]:
+        return False
+    # Between two whole numbers the spelling counts, as in `08:05`.
+    return all(
+        a == b or (not (a + b).replace("-", "").isdecimal() and same(float(a), float(b), tolerance))
+        for a, b in zip(own[1::2], wanted[1::2], strict=True)
+    )
+
+
+def _pieces(text: str) -> list[str]:
+    """Text and numbers in turn."""
+    lines = "\n".join(line.rstrip() for line in text.rstrip().split("\n"))
+    return _NUMBER_IN_TEXT.split(_NUMPY_REPR.sub(lambda m: m[1] or m[2], lines))
 
 
 def digest(value: object) -> str:
@@ -84,7 +116,7 @@ def digest(value: object) -> str:
 
 
 def _atoms(value: Any) -> Iterator[str]:
-    value = value.tolist() if is_array(value) else value
+    value = value.tolist() if is_array(value) else plain(value)
     if isinstance(value, int | float):
         # Scaled by pi, so that no short decimal lands on a rounding boundary.
         size = abs(value)

@@ -8,39 +8,46 @@ from typing import Any
 import pytest
 
 from grader.i18n import _
-from grader.runner.compare import TOLERANCE, Difference, Mismatch, same
-from grader.runner.proxy import Conversation, Handle, Reply, Step
-from grader.runner.recording import Recording
+from grader.runner.compare import TOLERANCE, Difference, Mismatch, same, same_text
+from grader.runner.conversation import Conversation
+from grader.runner.exchange import Exchange, Reply, Step
+from grader.sandbox.standins import is_stand_in
+from grader.sandbox.wire import copied
 
 
 class Printed:
     def __init__(self, talk: Conversation) -> None:
         self._talk = talk
         self._seen = 0
-        self.on_load = talk.load_output
+
+    @property
+    def on_load(self) -> str:
         """What the file printed as it ran from top to bottom."""
+        return self._whole([self._talk.load_reply])
 
     def __call__(self) -> str:
         """What the learner's code printed in this check, since the last time this was asked."""
         unseen, self._seen = self._talk.log[self._seen :], len(self._talk.log)
-        return "".join(reply.printed for _step, reply in unseen)
+        return self._whole([reply for _step, reply in unseen])
+
+    def _whole(self, replies: list[Reply]) -> str:
+        if not all(reply.is_whole for reply in replies):
+            self._talk.refuse(self._talk.cut_output())
+        return "".join(reply.printed for reply in replies)
 
 
 class Fixtures:
     """The runner points it at each new child and each new check."""
 
     talk: Conversation
-    recording: Recording
-    check: str
     seed: str
 
-    def plugin(self) -> object:
+    def plugin(self) -> ModuleType:
         """Plain functions: pytest deprecates methods as fixtures of a wide scope."""
 
         @pytest.fixture(scope="session")
-        def student() -> Handle:
-            module: Handle = self.talk.module
-            return module
+        def student() -> Any:
+            return self._module()
 
         @pytest.fixture(scope="session")
         def agrees() -> Callable[..., None]:
@@ -56,13 +63,11 @@ class Fixtures:
 
         @pytest.fixture(scope="session")
         def remote() -> Callable[[str], Any]:
-            talk = self.talk
-            return lambda code: talk.unwrap(talk.ask(Step(None, code), "evaluate", code))
+            return lambda code: self.talk.request("evaluate", code)
 
         @pytest.fixture(scope="session")
         def rerun() -> Callable[..., Any]:
-            talk = self.talk
-            return lambda **pinned: talk.unwrap(talk.ask(Step(None), "rerun", pinned))
+            return lambda **pinned: self.talk.request("rerun", _own_copy(pinned))
 
         plugin = ModuleType("learn_fixtures")
         vars(plugin).update(
@@ -70,58 +75,72 @@ class Fixtures:
         )
         return plugin
 
+    def _module(self) -> Any:
+        if self.talk.module is None:
+            self.talk.execute()
+        return self.talk.module
+
     def _agrees(
         self,
         name: str | None = None,
         cases: Iterable[Any] | None = None,
         tolerance: float = TOLERANCE,
         *,
-        on: Handle | None = None,
+        on: object = None,
+        arguments: bool = False,
     ) -> None:
-        exchanges = self._ask(self.talk.module if on is None else on, name, cases)
+        exchanges = self._ask(self._module() if on is None else on, name, cases)
         replies = [reply for _step, reply in exchanges]
-        pairs = list(zip(self.recording.expected(self.check, replies), replies, strict=True))
+        pairs = list(
+            zip(self.talk.recording.expected(self.talk.check, replies), replies, strict=True)
+        )
         for (wanted, reply), exchange in zip(pairs, exchanges, strict=True):
-            if difference := _difference(wanted, reply, exchange[0], tolerance):
+            if difference := _difference(wanted, reply, exchange[0], tolerance, arguments):
                 series = [(e.value, r.value) for e, r in pairs if not (e.raised or r.raised)]
                 raise Mismatch(difference._replace(series=series), exchange)
 
-    def _ask(
-        self, owner: Handle, name: str | None, cases: Iterable[Any] | None
-    ) -> list[tuple[Step, Reply]]:
+    def _ask(self, owner: object, name: str | None, cases: Iterable[Any] | None) -> list[Exchange]:
         talk = self.talk
         if name is None:
-            return [(Step(None), Reply(None, None, talk.load_output, {}))]
-        if not isinstance(name, str) or not isinstance(owner, Handle):
+            return [(Step(None), talk.load_reply)]
+        if not isinstance(name, str) or not is_stand_in(owner):
             raise TypeError(_('agrees() takes a name in quotes, as in agrees("f", [1, 2]).'))
         if cases is None:
-            talk.get(owner, name)
-            return talk.log[-1:]
+            return [talk.logged("get", owner, name)]
         # A text would be taken letter by letter, and a set in another order in each process.
         listed = [] if isinstance(cases, str | set | frozenset) else list(cases)
         if not listed:
             raise ValueError(_('agrees() takes a list of cases, as in agrees("f", [1, 2]).'))
-        # A handle has no special method, and its object may.
-        special = name.startswith("__")
-        function = talk.unwrap(talk.get(owner, name)) if special else getattr(owner, name)
-        if not isinstance(function, Handle):
+        function = talk.request("get", owner, name)
+        if not is_stand_in(function):
             raise Mismatch(Difference(None, function, about="function"))
-        talk.call(function, [(case if type(case) is tuple else (case,), {}) for case in listed])
-        return talk.log[-len(listed) :]
+        calls = (_own_copy(case if type(case) is tuple else (case,)) for case in listed)
+        return [talk.logged("call", function, (), *args) for args in calls]
 
 
-def _difference(wanted: Reply, reply: Reply, step: Step, tolerance: float) -> Difference | None:
+def _own_copy(value: Any) -> Any:
+    """One case must not change the next, nor the check's constants."""
+    return copied(value, lambda other: other)
+
+
+def _difference(
+    wanted: Reply, reply: Reply, step: Step, tolerance: float, with_arguments: bool
+) -> Difference | None:
     if wanted.raised:
         kind = wanted.raised.kinds[0]
         raised_it = reply.raised and kind in reply.raised.kinds
         return None if raised_it else Difference(kind, reply.value, about="raises")
     if reply.raised or not same(reply.value, wanted.value, tolerance):
         return Difference(wanted.value, reply.value)
-    for position, argument in enumerate(step.call[0] if step.call else ()):
-        after, should_be = (r.changed.get(position, argument) for r in (reply, wanted))
-        if after is not should_be and not same(after, should_be, tolerance):
-            return Difference(should_be, after, about="argument")
+    # A solution that returns nothing has done its job on its arguments, if it changed any.
+    if step.call and (with_arguments or (wanted.value is None and wanted.changed)):
+        for position, argument in enumerate(step.call[0]):
+            after, should_be = (r.changed.get(position, argument) for r in (reply, wanted))
+            if after is not should_be and not same(after, should_be, tolerance):
+                return Difference(should_be, after, about="argument")
     # Where the solution prints nothing, the learner is free to print for debugging.
-    if wanted.printed and reply.printed.split() != wanted.printed.split():
+    if wanted.printed and not (
+        reply.is_whole and same_text(reply.printed, wanted.printed, tolerance)
+    ):
         return Difference(wanted.printed, reply.printed, about="printed")
     return None

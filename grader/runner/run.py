@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from grader.result import Message
 from grader.runner.compare import Difference, digest
-from grader.runner.proxy import Raised, Reply, Step
+from grader.runner.exchange import Exchange, Raised, Reply, Step
+from grader.runner.recording import Check
 from grader.sandbox.child import Stop
-
-if TYPE_CHECKING:
-    from grader.runner.session import Check
-
 
 _MISMATCH = re.compile(r"size (\d+) is different from (\d+)|aligned: (\d+) \(dim \d+\) != (\d+)")
 
@@ -26,14 +24,20 @@ class Failure(NamedTuple):
     difference: Difference | None = None
     fault: str = ""
     """Where and how the check itself broke, when it was not an assertion that failed."""
+    why: Message | None = None
+    """What stopped the check short of a verdict, such as an operation that is not supported."""
+    source: str = ""
+    """For the author of a solution that fails: the line of the check."""
 
 
 class Outcome(NamedTuple):
-    check: "Check"
+    check: Check
     passed: bool
     failure: Failure | None = None
     """None too for a check that is private or never ran."""
-    log: Sequence[tuple[Step, Reply]] = ()
+    log: Sequence[Exchange] = ()
+    stop: Stop | None = None
+    """What ended the child during this check."""
 
 
 class Run(NamedTuple):
@@ -44,6 +48,12 @@ class Run(NamedTuple):
     load_output: str
     names: tuple[str, ...]
     """What the file defines."""
+    modules: tuple[str, ...] = ()
+    """What the file imported. A sealed child will need them."""
+    met_the_seal: bool = False
+    """The code needed a file or a module that a sealed child cannot have."""
+    needs: tuple[int, int] = (0, 0)
+    """The bytes that the child sent in all, and the most that one call printed."""
 
     @property
     def passed(self) -> bool:
@@ -54,7 +64,11 @@ class Run(NamedTuple):
         public = [outcome for outcome in self.outcomes[:checks] if not outcome.check.private]
         if self.syntax_error or self.stop or all(outcome.passed for outcome in public):
             return None
-        return digest([[o.passed, *(_answer(reply) for _, reply in o.log)] for o in public])
+        return digest([[o.passed, *_answers(o.log)] for o in public])
+
+
+def _answers(log: Sequence[Exchange]) -> list[object]:
+    return [_answer(reply) for step, reply in log if not step.is_repr]
 
 
 def _answer(reply: Reply) -> object:
@@ -73,6 +87,11 @@ class SolutionFails(CheckFault):
     def __init__(self, run: Run) -> None:
         self.run = run
         outcome = next(outcome for outcome in run.outcomes if not outcome.passed)
-        name = "a private check" if outcome.check.private else outcome.check.name
         detail = run.stop.cause if run.stop else outcome.failure and outcome.failure.fault
-        super().__init__(f"the solution fails {name}" + (f" ({detail})" if detail else ""))
+        self.candidly = f"the solution fails {outcome.check.name}" + (
+            f" ({detail})" if detail else ""
+        )
+        """For the author, who wrote the private checks."""
+        super().__init__(
+            "the solution fails a private check" if outcome.check.private else self.candidly
+        )

@@ -1,204 +1,257 @@
-"""One run: a new child, the code loaded in it, then each check."""
+"""One run of an exercise's checks against one piece of code, in as many children as it takes."""
 
 import contextlib
-import hashlib
-import io
-import traceback
+import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grader.course.exercise import Exercise
-from grader.runner.compare import Difference, Mismatch
-from grader.runner.proxy import Conversation, LearnerError
-from grader.runner.recording import Recording
-from grader.runner.run import CheckFault, Failure, Outcome, Run, SolutionFails
+from grader.runner.conversation import Conversation
+from grader.runner.recording import Check, Recording
+from grader.runner.run import CheckFault, Outcome, Run, SolutionFails
 from grader.sandbox.child import Stopped
-from grader.sandbox.launchers import Allowance, Confinement
+from grader.sandbox.launchers import Allowance, Confinement, SandboxError
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.wire import WireError
 
 if TYPE_CHECKING:
-    from grader.runner.fixtures import Fixtures
-    from grader.runner.session import Check, Session
+    from grader.runner.stage import Pytest
 
 PRACTICE_SEED = 0
 """The seed of `learn check`, and the one that a handout's expected values are recorded with."""
+
+_RESTARTS = 4
+"""After a check ends its child, the others get a new one. Each has half the time of the last."""
+_SHORTEST = 0.1
+_TRIES = 3
+"""When the machine fails, as by killing a child for want of memory."""
+_IMPORT = re.compile(r"\b(?:from +([\w.]+) +)?import +\(?([\w., ]+)")
+_IMPORTED_LATE = """_strptime bz2 copyreg gzip heapq lzma pickle shutil unicodedata encodings.ascii
+    encodings.cp1252 encodings.latin_1 encodings.utf_8_sig encodings.utf_16""".split()  # noqa: SIM905
+_NUMPY_IMPORTS_LATE = [
+    "numpy.char",
+    "numpy.fft",
+    "numpy.linalg",
+    "numpy.ma",
+    "numpy.polynomial",
+    "numpy.rec",
+]
 
 
 class Runner:
     def __init__(self, seed: int = PRACTICE_SEED, confinement: Confinement = "none") -> None:
         self.seed = seed
         self.sandbox = Sandbox(confinement)
-        self._checks: dict[Exercise, list[Check]] = {}
         self._recordings: dict[tuple[Exercise, int], Recording] = {}
 
     @cached_property
-    def _pytest(self) -> tuple["Session", "Fixtures"]:
+    def _pytest(self) -> "Pytest":
         # Imported late, so that a child can start on another core in the meantime.
-        from grader.runner.fixtures import Fixtures
-        from grader.runner.session import Session
+        from grader.runner.stage import Pytest
 
-        fixtures = Fixtures()
-        return Session(fixtures.plugin()), fixtures
+        return Pytest()
 
     def warm_up(self, exercise: Exercise, code: str = "") -> None:
         self.sandbox.warm_up(allowance_for(exercise, code))
 
-    def checks(self, exercise: Exercise) -> list["Check"]:
-        if exercise not in self._checks:
-            session = self._pytest[0]
-            try:
-                with _silenced():
-                    checks = session.collect(exercise.checks)
-            except (KeyboardInterrupt, MemoryError):
-                raise
-            except BaseException as error:
-                raise CheckFault(_locate(error, exercise)) from error
-            if not checks:
-                raise CheckFault("checks.py has no test_ function")
-            self._checks[exercise] = checks
-        return self._checks[exercise]
-
-    def recording(self, exercise: Exercise) -> Recording:
-        key = (exercise, self.seed)
-        if key in self._recordings:
-            return self._recordings[key]
-        if exercise.solution is None:
-            try:
-                recording = Recording.loads(exercise.recording.read_bytes())
-            except (WireError, AttributeError, TypeError, ValueError) as error:
-                raise CheckFault(f"{exercise.recording.name} is damaged") from error
-        else:
-            recording = Recording()
-            if checks := [c for c in self.checks(exercise) if "agrees" in c.item.fixturenames]:
-                run = self._run(exercise, exercise.solution, checks, recording, None)
-                if not run.passed:
-                    raise SolutionFails(run)
-            recording.is_open = False
-        self._recordings[key] = recording
-        return recording
-
-    def run(
-        self, exercise: Exercise, code: str, seconds: float | None = None, first: int | None = None
-    ) -> Run:
-        """With `first`, only that many checks are run."""
-        self.warm_up(exercise, code)
-        checks = self.checks(exercise)[:first]
-        return self._run(exercise, code, checks, self.recording(exercise), seconds)
-
     def close(self) -> None:
         self.sandbox.close()
         if "_pytest" in vars(self):
-            self._pytest[0].close()
+            self._pytest.session.close()
+
+    def checks(self, exercise: Exercise) -> list[Check]:
+        return self.recording(exercise, complete=False).checks
+
+    def recording(self, exercise: Exercise, complete: bool = True) -> Recording:
+        """Raises `SolutionFails` unless the solution passes the checks that it was run on."""
+        key = (exercise, self.seed)
+        known = self._recordings.get(key)
+        if known is None or (complete and not known.is_complete):
+            if exercise.solution is None:
+                known = self._stored(exercise)
+            else:
+                known = self._record(exercise, exercise.solution, complete or bool(exercise.module))
+            self._recordings[key] = known
+        return known
+
+    def _stored(self, exercise: Exercise) -> Recording:
+        try:
+            recording = Recording.loads(exercise.recording.read_bytes())
+        except (WireError, AttributeError, TypeError, ValueError) as error:
+            raise CheckFault(f"{exercise.recording.name} is damaged") from error
+        if not recording.checks:  # the first handouts do not list them
+            self._in_a_child(exercise, "", recording, None, wants=lambda _item: False)
+        return recording
+
+    def _record(self, exercise: Exercise, solution: str, complete: bool) -> Recording:
+        """A file that passes needs only what `agrees` compares with, and that is quicker to get."""
+
+        def attempt(**job: Any) -> tuple[Recording, Run]:
+            recording = Recording()
+            run = self._in_a_child(exercise, solution, recording, None, **job)
+            recording.is_open, recording.is_complete = False, complete
+            recording.modules = run.modules
+            return recording, run
+
+        if complete:
+            with contextlib.suppress(CheckFault):
+                recording, run = attempt(sealed_with=_imports_in(solution))
+                if run.passed and not run.met_the_seal:
+                    recording.can_seal = True
+                    return recording
+        recording, run = attempt(wants=lambda item: complete or "agrees" in item.fixturenames)
+        if not run.passed:
+            raise SolutionFails(run)
+        if complete:
+            recording.can_seal = self._run(
+                exercise, solution, recording, recording.checks, None, recording.modules
+            ).passed
+        return recording
+
+    def run(self, exercise: Exercise, code: str) -> Run:
+        """Private checks get a sealed child of their own, which cannot pass their inputs on."""
+        self.warm_up(exercise, code)
+        recording = self.recording(exercise, complete=False)
+        if any(check.private for check in recording.checks):
+            recording = self.recording(exercise)
+        apart = [check for check in recording.checks if check.private and recording.can_seal]
+        first = recording.checks[: len(recording.checks) - len(apart)]
+        recording.was_consulted = False
+        run = self._run(exercise, code, recording, first, None, None, wants_modules=bool(apart))
+        if recording.was_consulted and not recording.is_complete:
+            self.recording(exercise)
+            return self.run(exercise, code)
+        if not apart:
+            return run
+        if run.syntax_error or (run.stop and not any(each.stop for each in run.outcomes)):
+            return run._replace(outcomes=(*run.outcomes, *(Outcome(c, False) for c in apart)))
+        seconds = exercise.limits.seconds / 2 ** sum(bool(each.stop) for each in run.outcomes)
+        private = self._sealed(exercise, code, recording, apart, seconds, run.modules)
+        if private.met_the_seal and run.passed and not private.passed:
+            raise CheckFault("the code needs a file or a module that private checks cannot have")
+        stop = private.stop and private.stop._replace(lines=())
+        return run._replace(outcomes=run.outcomes + private.outcomes, stop=run.stop or stop)
+
+    def trial(
+        self,
+        exercise: Exercise,
+        code: str,
+        seconds: float | None = None,
+        first: int | None = None,
+        modules: Sequence[str] | None = None,
+    ) -> Run:
+        """A run of the `first` checks, or all. For a learner's code, give its `modules`.
+
+        The child is then sealed: the code may hold reference answers.
+        """
+        recording = self.recording(exercise)
+        checks = recording.checks[:first]
+        if modules is None:
+            return self._run(exercise, code, recording, checks, seconds, None)
+        return self._sealed(exercise, code, recording, checks, seconds, modules)
+
+    def _sealed(
+        self,
+        exercise: Exercise,
+        code: str,
+        recording: Recording,
+        checks: Sequence[Check],
+        seconds: float | None,
+        modules: Sequence[str],
+    ) -> Run:
+        needed = [*dict.fromkeys([*recording.modules, *modules, *_imports_in(code)])]
+        run = self._run(exercise, code, recording, checks, seconds, needed)
+        if run.met_the_seal and not run.passed:
+            # Always the same list: the child's own choice would be a way to leave a message.
+            needed += _IMPORTED_LATE + (_NUMPY_IMPORTS_LATE if "numpy" in code else [])
+            run = self._run(exercise, code, recording, checks, seconds, needed)
+        return run
 
     def _run(
         self,
         exercise: Exercise,
         code: str,
-        checks: Sequence["Check"],
         recording: Recording,
+        checks: Sequence[Check],
         seconds: float | None,
+        sealed_with: Sequence[str] | None,
+        wants_modules: bool = False,
     ) -> Run:
-        session, fixtures = self._pytest
-        outcomes: list[Outcome] = []
-        syntax_error = None
-        allowance = allowance_for(exercise, code)
-        with (
-            self.sandbox.child(allowance, seconds or exercise.limits.seconds) as child,
-            _silenced(),
-        ):
-            talk = fixtures.talk = Conversation(child)
-            fixtures.recording = recording
-            recording.rewind()
-            with contextlib.suppress(Stopped):
-                talk.start_check(_child_seed(self._seed(exercise, "")))
-                syntax_error = talk.load(code, f"{exercise.name}.py")
-            for check, following in zip(checks, [*checks[1:], None], strict=True):
-                if syntax_error or child.stop:
-                    outcomes.append(Outcome(check, False))
-                    continue
-                outcomes.append(self._run_check(exercise, check, following))
-                if check.private and child.stop:
-                    child.stop = child.stop._replace(lines=())
-            with contextlib.suppress(Exception):  # a fixture may say goodbye to a dead child
-                session.end_file()
-        return Run(
-            tuple(outcomes),
-            syntax_error,
-            child.stop,
-            talk.load_errors,
-            talk.load_output,
-            talk.names,
-        )
+        seconds = seconds or exercise.limits.seconds
+        job: dict[str, Any] = {"sealed_with": sealed_with}
+        run = self._in_a_child(exercise, code, recording, checks, seconds, wants_modules, **job)
+        for restart in range(1, _RESTARTS + 1):
+            if not (left := checks[len(run.outcomes) :]):
+                break
+            share = max(seconds / 2**restart, _SHORTEST)
+            more = self._in_a_child(exercise, code, recording, left, share, **job)
+            run = run._replace(
+                outcomes=run.outcomes + more.outcomes,
+                met_the_seal=run.met_the_seal or more.met_the_seal,
+            )
+        untried = (Outcome(check, False) for check in checks[len(run.outcomes) :])
+        return run._replace(outcomes=(*run.outcomes, *untried))
 
-    def _run_check(self, exercise: Exercise, check: "Check", following: "Check | None") -> Outcome:
-        session, fixtures = self._pytest
-        talk = fixtures.talk
-        fixtures.check, fixtures.seed = check.name, self._seed(exercise, check.name)
-        talk.start_check(_child_seed(fixtures.seed))
-        failure = None
-        try:
-            session.run(check, following)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            failure = _failure(error, talk, session.comparison, exercise)
-        if talk.child.stop:
-            failure = Failure(talk.pending)
-        if check.private:
-            return Outcome(check, failure is None)
-        return Outcome(check, failure is None, failure, talk.log)
+    def _in_a_child(
+        self,
+        exercise: Exercise,
+        code: str,
+        recording: Recording,
+        checks: Sequence[Check] | None,
+        seconds: float | None = None,
+        wants_modules: bool = False,
+        **details: Any,
+    ) -> Run:
+        allowance, pytest = allowance_for(exercise, code), self._pytest
+        from grader.runner.stage import Job, Stage
 
-    def _seed(self, exercise: Exercise, check: str) -> str:
-        seed = PRACTICE_SEED if exercise.answers is None else self.seed
-        return f"{seed} {exercise.name} {check}"
+        seed = PRACTICE_SEED if exercise.solution is None else self.seed
+        job = Job(exercise, code, f"{seed} {exercise.name}", checks, **details)
+        problem = "the system keeps killing the process that runs the code"
+        for _try in range(_TRIES):
+            try:
+                with self.sandbox.child(allowance, seconds or exercise.limits.seconds) as child:
+                    stage = Stage(pytest, Conversation(child, allowance, recording), job)
+                    stage.play()
+                    run = _summary(stage.talk, stage.outcomes, wants_modules or checks is None)
+            except SandboxError as error:
+                problem = str(error)
+                continue
+            if not (child.stop and child.stop.cause == "killed"):
+                return run
+        raise SandboxError(problem)
 
 
-def _failure(
-    error: BaseException,
-    talk: Conversation,
-    comparison: tuple[str, object, object] | None,
-    exercise: Exercise,
-) -> Failure:
-    step, reply = talk.log[-1] if talk.log else (None, None)
-    if isinstance(error, Mismatch):
-        return Failure(*(error.exchange or (step, reply)), error.difference)
-    if isinstance(error, LearnerError):
-        return Failure(step, reply)
-    if reply and reply.raised:  # the check caught that exception, then failed for its own reason
-        reply = None
-    if isinstance(error, AssertionError) and comparison and comparison[0] == "==":
-        _operator, got, expected = comparison
-        if reply and expected is reply.value and got is not expected:
-            got, expected = expected, got
-        return Failure(step, reply, Difference(expected, got))
-    if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
-        return Failure(step, reply)
-    return Failure(step, reply, fault=_locate(error, exercise))
+def _summary(talk: Conversation, outcomes: list[Outcome], wants_modules: bool) -> Run:
+    stop = next((outcome.stop for outcome in outcomes if outcome.stop), talk.child.stop)
+    modules: tuple[str, ...] = ()
+    if not stop and (wants_modules or not all(outcome.passed for outcome in outcomes)):
+        with contextlib.suppress(Stopped):
+            modules = talk.imported_modules()
+    return Run(
+        tuple(outcomes),
+        talk.syntax_error,
+        stop,
+        talk.load_errors,
+        talk.load_reply.printed + talk.load_reply.remarks,
+        talk.names,
+        modules,
+        talk.met_the_seal,
+        (talk.bytes_read, talk.longest_output),
+    )
 
 
-def _locate(error: BaseException, exercise: Exercise) -> str:
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [n for frame, n in frames if frame.f_code.co_filename == str(exercise.checks)]
-    where = f"checks.py, line {lines[-1]}: " if lines else ""
-    return f"{where}{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
+def _imports_in(code: str) -> list[str]:
+    """What its `import` lines may mean, whether or not a run reaches them."""
+    names = []
+    for package, listed in _IMPORT.findall(code)[:200]:
+        imported = [name.split()[0] for name in listed.split(",")[:20] if name.strip()]
+        names += [package, *(f"{package}.{name}" for name in imported)] if package else imported
+    return names
 
 
 def allowance_for(exercise: Exercise, code: str) -> Allowance:
     # A small process forks faster: import only the packages that are likely to be used.
     preload = tuple(p for p in exercise.packages if p in code or p in exercise.template.source)
-    return Allowance(exercise.limits, exercise.packages, preload, exercise.data)
-
-
-def _child_seed(seed: str) -> int:
-    """A number that tells the child nothing of the seed behind the checks' inputs."""
-    return int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()[:4], "big")
-
-
-def _silenced() -> contextlib.ExitStack:
-    """What a check prints or warns of is no part of the feedback."""
-    stack = contextlib.ExitStack()
-    stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
-    stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
-    return stack
+    return Allowance(exercise.limits, exercise.packages, preload, exercise.data, exercise.given)

@@ -1,123 +1,168 @@
-"""Collects checks once and runs them for file after file. All of pytest's private API is here."""
+"""One pytest, configured once, that collects and runs the checks anew for each file.
 
+All of pytest's private API is here.
+"""
+
+import argparse
 import ast
-import copy
+import contextlib
 import inspect
 import os
 import re
-import sys
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from difflib import get_close_matches
 from pathlib import Path
-from types import ModuleType
-from typing import Any, NamedTuple
+from types import ModuleType, SimpleNamespace
+from typing import Any, Literal
 
 import pytest
+from _pytest import capture
 from _pytest.assertion import util
 from _pytest.assertion.rewrite import rewrite_asserts
-from _pytest.config import _prepareconfig
+from _pytest.config import _prepareconfig, parse_warning_filter
+from _pytest.runner import runtestprotocol
 
-from grader.files import read_text
 from grader.i18n import _
-from grader.result import Wording
+from grader.runner.recording import PRIVATE_FILE, Check
+
+Ending = Literal["passed", "failed", "skipped"]
+"""An expected failure counts as skipped, whether or not it fails."""
+Comparison = tuple[str, Any, Any]
 
 # Reporting and configuration are ours. Each plugin left out also shortens the start.
 _UNUSED_PLUGINS = """
-    terminal terminalprogress debugging capture legacypath pastebin junitxml doctest cacheprovider
+    terminal terminalprogress debugging capture pastebin junitxml doctest cacheprovider legacypath
     setuponly setupplan stepwise unraisableexception threadexception warnings logging faulthandler
-    subtests
 """
 _AMBIENT = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_DEBUG")
 _LABEL = re.compile(r"^(en|fr) ?: *", re.MULTILINE)
-_MARKS = ("private", "weight", "parametrize", "usefixtures")
-
-
-class Check(NamedTuple):
-    name: str
-    label: Wording
-    weight: float
-    private: bool
-    item: Any
-
-    def definitions(self) -> set[str]:
-        """The dotted names, in checks.py, of this check and of the fixtures that it uses."""
-        fixtures = self.item._fixtureinfo.name2fixturedefs.values()
-        functions = [self.item.function, *(each.func for same in fixtures for each in same)]
-        path = self.name.partition("[")[0].replace("::", ".")
-        return {path, *(function.__qualname__ for function in functions)}
+_OUR_MARKS = ("private", "weight")
 
 
 class _Checks(pytest.Module):
-    """Loaded with no import: every exercise has a checks.py, and none should leave a .pyc."""
+    module_object: ModuleType
 
     def _getobj(self) -> ModuleType:
-        source = read_text(self.path)
-        tree = ast.parse(source, self.path)
-        rewrite_asserts(tree, source.encode(), str(self.path), self.config)
-        module = ModuleType(f"checks_{id(self)}")
-        module.__file__ = str(self.path)
-        sys.modules[module.__name__] = module
-        exec(compile(tree, self.path, "exec", dont_inherit=True), vars(module))
-        return module
+        return self.module_object
 
 
 class Session:
-    def __init__(self, plugin: object) -> None:
+    def __init__(self, plugin: ModuleType) -> None:
         here = os.path.dirname(__file__)
         arguments = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
         arguments += ["--disable-plugin-autoload", "--noconftest", "--assert=plain"]
         arguments += ["-c", os.devnull, "--rootdir", here, here]
+        for name in ("capsys", "capsysbinary", "capfd", "capfdbinary"):
+            setattr(plugin, name, getattr(capture, name))
         ambient = {name: os.environ.pop(name) for name in _AMBIENT if name in os.environ}
         try:
-            self._config = _prepareconfig(arguments, [plugin])
+            config = self._config = _prepareconfig(arguments, [plugin, _Reports(self)])
         finally:
             os.environ.update(ambient)
-        self._config.addinivalue_line("markers", "private: no feedback shows this check")
-        self._config.addinivalue_line("markers", "weight(n): this check counts n times")
-        self._session = pytest.Session.from_config(self._config)
-        self._config._do_configure()
-        self._config.hook.pytest_sessionstart(session=self._session)
-        self._modules = 0
-        self.comparison: tuple[str, Any, Any] | None = None
-        """The operator and operands of the last `assert` that failed."""
+        vars(config.option).update(usepdb=False, trace=False)
+        # Those fixtures need a manager, and we do not need its hooks around each check.
+        manager = capture.CaptureManager("no")
+        methods = ("set_fixture", "unset_fixture", "global_and_fixture_disabled")
+        stripped = SimpleNamespace(**{name: getattr(manager, name) for name in methods})
+        config.pluginmanager.register(stripped, "capturemanager")
+        config.addinivalue_line("markers", "private: no feedback shows this check")
+        config.addinivalue_line("markers", "weight(n): this check counts n times")
+        self._session = pytest.Session.from_config(config)
+        vars(self._session)["gethookproxy"] = lambda _path: config.hook
+        config._do_configure()
+        config.hook.pytest_sessionstart(session=self._session)
+        self.on_report: Callable[[Any, BaseException | None], None] = lambda _report, _error: None
+        self._comparison: Comparison | None = None
 
-    def collect(self, path: Path) -> list[Check]:
-        """The checks of a file, private ones last: the child cannot carry their inputs over."""
-        self._modules += 1
-        module = _Checks.from_parent(self._session, path=path, nodeid=f"checks{self._modules}")
-        checks = [_describe(item) for item in _items(module)]
-        return sorted(checks, key=lambda check: check.private)
+    def rewrite(self, tree: ast.Module, source: str, path: Path) -> None:
+        rewrite_asserts(tree, source.encode(), str(path), self._config)
 
-    def run(self, check: Check, following: Check | None) -> None:
-        """Raises what the check raises. With no `following`, ends every fixture."""
-        item = check.item
-        callspec = getattr(item, "callspec", None)
-        pristine = callspec and dict(callspec.params)
-        if callspec:  # a check may change its parameters, and will run again
-            callspec.params.update(copy.deepcopy(pristine))
-        item._initrequest()
-        self.comparison = None
+    @contextlib.contextmanager
+    def fresh(self, conftest: ModuleType | None) -> Iterator[None]:
+        """Collect and run within this. On leaving, pytest forgets every fixture that it met."""
+        manager, plugins = self._session._fixturemanager, self._config.pluginmanager
+        before = {name: _copied(value) for name, value in vars(manager).items()}
         outer, util._reprcompare = util._reprcompare, self._note_comparison
         try:
-            self._session._setupstate.setup(item)
-            item.runtest()
-        except pytest.FixtureLookupError as error:
-            problem = _("There is no fixture `{name}`. Correct the check's parameters.")
-            raise NameError(problem.format(name=error.argname)) from None
+            if conftest:
+                if add_options := vars(conftest).pop("pytest_addoption", None):
+                    with contextlib.suppress(ValueError, argparse.ArgumentError):  # added already
+                        add_options(self._config._parser)
+                plugins.register(conftest, "checks' conftest")
+            yield
         finally:
+            with contextlib.suppress(BaseException):  # a fixture may say goodbye to a dead child
+                self._session._setupstate.teardown_exact(None)
+            if conftest and plugins.is_registered(conftest):
+                plugins.unregister(conftest)
             util._reprcompare = outer
-            if callspec:
-                callspec.params.update(pristine)
-            self._session._setupstate.teardown_exact(following and following.item)
-            item.funcargs = None
+            vars(manager).update(before)
 
-    def end_file(self) -> None:
-        self._session._setupstate.teardown_exact(None)
+    def collect(self, module: ModuleType, is_private: bool, with_hooks: bool) -> dict[str, Any]:
+        """The items of a file, by name."""
+        path = Path(module.__file__ or "")
+        node = _Checks.from_parent(self._session, path=path, nodeid=path.stem)
+        node.module_object = module
+        items = _items(node)
+        if with_hooks:
+            self._config.hook.pytest_collection_modifyitems(
+                session=self._session, config=self._config, items=items
+            )
+        prefix = PRIVATE_FILE if is_private else ""
+        return {prefix + item.nodeid.partition("::")[2]: item for item in items}
+
+    def run(
+        self,
+        item: Any,
+        following: Any,
+        on_error: Callable[[BaseException, Comparison | None], None],
+    ) -> Ending:
+        """`on_error` gets each exception as pytest reports it, with the `assert` that failed."""
+        endings: set[Ending] = set()
+
+        def on_report(report: Any, error: BaseException | None) -> None:
+            is_excused = hasattr(report, "wasxfail") or (report.skipped and error is not None)
+            endings.add("failed" if report.failed else "skipped" if is_excused else "passed")
+            if error is not None:
+                on_error(error, self._comparison)
+            self._comparison = None
+
+        self.on_report, self._comparison = on_report, None
+        # Nobody reads pytest's own account of a failure, which takes it milliseconds to write.
+        item.repr_failure = item._repr_failure_py = lambda *_details, **_style: ""
+        with contextlib.ExitStack() as stack:
+            for mark in item.iter_markers("filterwarnings"):
+                stack.enter_context(warnings.catch_warnings())
+                for spec in mark.args:
+                    warnings.filterwarnings(*parse_warning_filter(spec, escape=False))
+            runtestprotocol(item, log=False, nextitem=following)
+        return "failed" if "failed" in endings else "skipped" if "skipped" in endings else "passed"
 
     def close(self) -> None:
         self._config._ensure_unconfigure()
 
     def _note_comparison(self, operator: str, left: object, right: object) -> str:
-        self.comparison = (operator, _unwrap_approx(left), _unwrap_approx(right))
+        self._comparison = (operator, _unwrap_approx(left), _unwrap_approx(right))
         return ""
+
+
+class _Reports:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, Any]:
+        """A subtest has a report of its own, which `runtestprotocol` does not return."""
+        report = yield
+        self.session.on_report(report, call.excinfo and call.excinfo.value)
+        return report
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: item[:] if type(item) is list else item for key, item in value.items()}
+    return value.copy() if type(value) in (set, list) else value
 
 
 def _items(node: Any) -> list[Any]:
@@ -127,7 +172,7 @@ def _items(node: Any) -> list[Any]:
 
 
 def _unwrap_approx(value: Any) -> object:
-    return value.expected if type(value).__name__.startswith("Approx") else value
+    return value.expected if type(value).__module__ == type(pytest.approx(0)).__module__ else value
 
 
 def _weight(item: Any) -> float:
@@ -141,22 +186,27 @@ def _weight(item: Any) -> float:
     )
 
 
-def _describe(item: Any) -> Check:
-    # A misspelt `private` would publish the check, and a `skip` would be ignored.
+def describe(name: str, item: Any) -> Check:
+    # A misspelt `private` would publish the check.
     for mark in item.iter_markers():
-        if mark.name not in _MARKS:
+        if mark.name not in _OUR_MARKS and (
+            meant := get_close_matches(mark.name.lower(), _OUR_MARKS, 1, 0.7)
+        ):
             raise ValueError(
                 _("{check} has the unknown mark `{mark}`. Use: {marks}.").format(
-                    check=item.originalname, mark=mark.name, marks=", ".join(_MARKS)
+                    check=item.originalname, mark=mark.name, marks=meant[0]
                 )
             )
     plain, *by_language = _LABEL.split(inspect.getdoc(item.obj) or "")
     label = dict(zip(by_language[::2], by_language[1::2], strict=True))
-    label = label or {"": plain or item.originalname.removeprefix("test_").replace("_", " ")}
+    title = plain.partition("\n\n")[0] or item.originalname.removeprefix("test_").replace("_", " ")
+    fixtures = item._fixtureinfo.name2fixturedefs.values()
+    functions = [item.function, *(each.func for same in fixtures for each in same)]
+    path = name.partition("[")[0].replace("::", ".")
     return Check(
-        name=item.nodeid.partition("::")[2],
-        label={code: " ".join(text.split()) for code, text in label.items()},
+        name=name,
+        label={code: " ".join(text.split()) for code, text in (label or {"": title}).items()},
         weight=_weight(item),
-        private=item.get_closest_marker("private") is not None,
-        item=item,
+        private=name.startswith(PRIVATE_FILE) or item.get_closest_marker("private") is not None,
+        definitions=(path, *(getattr(function, "__qualname__", "") for function in functions)),
     )

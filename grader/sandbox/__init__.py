@@ -1,5 +1,6 @@
-"""Running a learner's code in another process, and talking to it in plain data.
+"""Running a learner's code in another process, and talking to it.
 
 Trusted side: `pool`, `launchers`, `child`, `watchdog`.
-Other side: `boot`, `confine`, `worker`. Both: `wire`.
+Child's side: `boot`, `confine`, `worker`, `program`, `streams`, `seal`.
+Both: `wire` and `kinds` (data), `standins` (objects), `names` (classes), `peer` (the protocol).
 """

@@ -9,16 +9,17 @@ import faulthandler
 import gc
 import importlib
 import importlib.machinery
+import io
 import json
 import os
 import random
 import signal
 import sys
-import warnings
+import time
 from typing import Any, NoReturn
 
 from grader.limits import Limits
-from grader.sandbox.wire import Ref, dumps
+from grader.sandbox.wire import to_line
 from grader.sandbox.worker import Worker
 
 CHANNEL = 3
@@ -26,6 +27,9 @@ _REFUSED_EVENTS = frozenset(
     """socket.__new__ subprocess.Popen os.system os.fork os.exec os.posix_spawn os.spawn os.kill
     os.startfile os.remove os.rename os.rmdir os.mkdir os.chmod os.truncate""".split()  # noqa: SIM905
 )
+_THREAD_EVENTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
+_PATIENCE_MS = 1000
+"""For so long, a child that has closed its channel may end by itself."""
 
 
 class _AllowedPackages:
@@ -52,7 +56,7 @@ def main(own_path: list[str], settings: dict[str, Any]) -> NoReturn:
     _refuse_side_effects()
     faulthandler.enable(replies, all_threads=False)
     os.write(replies, b"\n")
-    Worker(requests, replies, limits, own_clock=True).serve()
+    Worker(requests, replies, settings).serve_forever()
 
 
 def _silence() -> None:
@@ -73,8 +77,8 @@ def _prepare(own_path: list[str], settings: dict[str, Any]) -> None:
         # So that default_rng() with no seed follows the run's seed too.
         vars(importlib.import_module("numpy.random.bit_generator"))["randbits"] = random.getrandbits
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
-    # A warning's line number would be one of the code without its comments.
-    vars(warnings)["formatwarning"] = lambda text, kind, *_: f"{kind.__name__}: {text}\n"
+    if settings["given"]:
+        sys.path.append(settings["data"])
     os.chdir(settings["data"] or os.path.abspath(os.sep))
 
 
@@ -84,6 +88,8 @@ def _refuse_side_effects() -> None:
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event in _REFUSED_EVENTS or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
             raise PermissionError(1, "Operation not permitted")
+        if event in _THREAD_EVENTS:
+            raise RuntimeError("can't start new thread")
 
     sys.addaudithook(audit)
 
@@ -98,12 +104,13 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
     _silence()
     os.dup2(0, CHANNEL)
     jail, confinement, reason = _build_jail(own_path, settings, limits)
-    os.environ.clear()
+    for name in os.environ.keys() - {"TZ", "PYTHONTZPATH"}:
+        del os.environ[name]
     control.send(json.dumps([confinement, reason]).encode())
     faulthandler.enable(CHANNEL, all_threads=False)
     faulthandler.register(signal.SIGUSR1, CHANNEL, all_threads=False)
-    _rehearse(limits)
-    worker = Worker(CHANNEL, CHANNEL, limits, own_clock=False)
+    _rehearse(settings)
+    worker = Worker(CHANNEL, CHANNEL, settings, None if confinement == "none" else jail.seal)
     gc.freeze()  # a collection in the child would touch, and so copy, every page
     while True:
         ours, theirs = _socket.socketpair()
@@ -115,31 +122,50 @@ def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) 
                 if confinement == "none":
                     _refuse_side_effects()
                 os.write(CHANNEL, b"\n")
-                worker.serve()
+                worker.serve_forever()
             finally:
                 os._exit(1)
         theirs.close()
-        grader_is_there = False
+        order = b""
         with contextlib.suppress(OSError):
             descriptor = ours.fileno().to_bytes(4, sys.byteorder)
             control.sendmsg([b"%d" % pid], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptor)])
             ours.close()
-            grader_is_there = bool(control.recv(1))
-        os.kill(pid, signal.SIGKILL)
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        if not grader_is_there:
+            order = control.recv(1)
+        status = _end(pid, _PATIENCE_MS if order == b"w" else 0)
+        if not order:
             os._exit(0)
         control.send(b"%d" % status)
 
 
-def _rehearse(limits: Limits) -> None:
+def _end(pid: int, patience_ms: int) -> int:
+    """The status of a child that ends by itself, or else 0 once it is killed."""
+    for _millisecond in range(patience_ms):
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            return os.waitstatus_to_exitcode(status)
+        time.sleep(0.001)
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    return 0
+
+
+def _rehearse(settings: dict[str, Any]) -> None:
     """Let Python fill its caches and specialise its bytecode once, rather than in every child."""
     code = "import math\nx = [1.5, 2]\ndef f(x, b):\n    return sum(math.exp(-a) for a in x) + b\n"
-    requests = [["seed", 1], ["load", code, "", 1], ["call", Ref(1, ""), [[[[1, 2.5], 3], None]]]]
+    requests = [
+        ("load", [code, "", "exercise", 1]),
+        ("execute", [None]),
+        ("get", [{"ref": [-2]}, "f"]),
+        ("call", [{"ref": [-4]}, {"tuple": []}, {"new": [1, [1, 2.5]]}, 3]),
+    ]
+    script = b"".join(to_line([verb, args, [], [], [1, None]]) for verb, args in requests)
     for _ in range(12):
-        worker = Worker(CHANNEL, CHANNEL, limits, own_clock=False)
-        for request in requests:
-            worker.handle(dumps(request, 9, lambda ref: ref))
+        worker = Worker(CHANNEL, 1, settings)
+        worker.requests = io.BufferedReader(io.BytesIO(script))  # type: ignore[type-var]
+        for _request in requests:
+            worker.answer(*worker.receive())
+        del sys.modules["exercise"]
 
 
 def _build_jail(

@@ -4,20 +4,22 @@ import contextlib
 import re
 import signal
 import time
-from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from grader.limits import Limits
-from grader.sandbox import wire
 from grader.sandbox.launchers import Process, SandboxError
-from grader.sandbox.wire import FILENAME, REPLY_DEPTH, Ref
+from grader.sandbox.wire import FILENAME
 
-Cause = Literal["time", "memory", "recursion", "nesting", "exit", "signal", "garbage", "oversize"]
+Cause = Literal[
+    "time", "memory", "recursion", "nesting", "exit", "signal", "garbage", "oversize", "killed"
+]
+"""A child cannot kill itself: "killed" is the machine's doing, as when memory is short."""
 
 # How faulthandler starts a stack dump. It writes one to the channel on a crash or a timeout.
 _DUMP_STARTS = (b"Stack ", b"Timeout ", b"Fatal Python error", b"Windows fatal exception")
 _DUMP_ENDS = (b'  File "<string>", line 1 in <module>', b"  ...")
 _DUMP_FRAME = re.compile(rb'  File "%s", line (\d{1,9}) ' % FILENAME.encode())
+_SENT_FROM_OUTSIDE = (getattr(signal, "SIGKILL", signal.SIGTERM), signal.SIGTERM)
 
 
 class Stop(NamedTuple):
@@ -28,7 +30,7 @@ class Stop(NamedTuple):
     """The learner's lines that were running, innermost first."""
 
 
-class Stopped(Exception):
+class Stopped(BaseException):
     """The child is gone. A check that swallows this fails all the same: see `Child.stop`."""
 
 
@@ -41,44 +43,34 @@ class Child:
         self.overrun: Cause | None = None
         self.awaited = 0
         """The number of the reply that is being waited for, or 0."""
-        self._received = 0
-        self.bytes_read = 0
+        self._sent = 0
         if process.replies.read(1) != b"\n":
-            raise SandboxError(f"a worker could not start (status {self.close()})")
+            raise SandboxError(f"a worker could not start (status {self.close(True)})")
         self.started = time.monotonic()
 
-    def send(self, request: list[object], refer: Callable[[Any], Ref]) -> None:
-        """Queue a request. It leaves with the next `receive`."""
+    def write(self, line: bytes) -> None:
         if self.stop:
             raise Stopped
-        line = wire.dumps(request, 200, refer)
-        self.awaited = self._received + 1
+        self.awaited = self._sent = self._sent + 1
         with contextlib.suppress(OSError):  # a dead child is found out by reading
             self.process.requests.write(line)
-        self.awaited = 0
-
-    def receive(self, resolve: Callable[[Ref], object]) -> Any:
-        self.awaited = self._received = self._received + 1
-        with contextlib.suppress(OSError):
             self.process.requests.flush()
-        line = self._read_line(self.limits.value_kb * 1000)
+
+    def read(self, size: int) -> bytes:
+        line = self._read_line(size)
         if self.overrun or not line or line.startswith(_DUMP_STARTS):
             self._post_mortem(line)
         self.awaited = 0
-        self.bytes_read += len(line)
-        try:
-            return wire.loads(line, self.limits.value_depth + REPLY_DEPTH, resolve)
-        except wire.WireError:
-            self.abort(Stop("garbage"))
+        return line
 
     def abort(self, stop: Stop) -> NoReturn:
         self.stop = stop
         raise Stopped
 
-    def close(self) -> int:
+    def close(self, is_dying: bool = False) -> int:
         if self.status is None:
             self.status = -1  # from now on the pid may be another process's: no more signals
-            self.status = self.process.end()
+            self.status = self.process.end(is_dying)
         return self.status
 
     def _read_line(self, size: int) -> bytes:
@@ -92,9 +84,11 @@ class Child:
         while dump[-1] and not dump[-1].startswith(_DUMP_ENDS) and len(dump) < 200:
             dump.append(self._read_line(1000))
         lines = tuple(int(frame[1]) for frame in map(_DUMP_FRAME.match, dump) if frame)
-        status = self.close()
+        status = self.close(is_dying=not self.overrun)
         if self.overrun:
             self.abort(Stop(self.overrun, lines))
         if first.startswith(b"Timeout ") or -status == getattr(signal, "SIGXCPU", None):
             self.abort(Stop("time", lines))
+        if not first and -status in _SENT_FROM_OUTSIDE:
+            self.abort(Stop("killed"))
         self.abort(Stop("signal" if first or status < 0 else "exit", lines))

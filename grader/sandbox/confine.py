@@ -10,6 +10,7 @@ import resource
 import signal
 import sys
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from grader.limits import Limits
 
@@ -21,9 +22,9 @@ _SECCOMP_MODE_FILTER = 2
 _FIOCLEX, _MADV_HWPOISON = 0x5451, 100
 # F_SETOWN is left out: it would let the child have signals sent to other processes.
 _F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_DUPFD_CLOEXEC = 0, 1, 2, 3, 1030
-_ALLOWED_CALLS = """
-    read write readv writev pread64 lseek close dup dup2 dup3 getdents64 getcwd
-    fstat newfstatat stat lstat statx access faccessat faccessat2 readlink readlinkat
+_PATH_CALLS = "newfstatat stat lstat statx access faccessat faccessat2 readlink readlinkat"
+_ALLOWED_CALLS = f"""
+    read write readv writev pread64 lseek close dup dup2 dup3 getdents64 getcwd fstat {_PATH_CALLS}
     mmap munmap mremap mprotect brk close_range futex exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack
     clock_gettime clock_getres gettimeofday time times getrusage
@@ -44,6 +45,7 @@ class Jail:
         with open("/proc/self/statm") as statm:
             in_use = int(statm.read().split()[0]) * resource.getpagesize()
         self.filter: _Program | None = None
+        self.seal_filter: _Program | None = None
         # The watchdog counts time. This limit is for a child that outlives it.
         self.cpu_limit = _limit(resource.RLIMIT_CPU, int(limits.seconds) * 2 + 5)
         self.last_steps = [(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)]
@@ -58,7 +60,7 @@ class Jail:
 
     def build(self, confinement: str, readable: Iterable[str], hidden: Iterable[str]) -> None:
         """Confine this process's files, and prepare the children's filter. Raises if it cannot."""
-        instructions = _seccomp_filter()
+        self.filter, self.seal_filter = _seccomp_filter(), _seal_filter()
         if confinement == "user+seccomp":
             os.setgroups([])
             os.setgid(NOBODY)
@@ -66,9 +68,13 @@ class Jail:
         else:
             _restrict_files(readable, hidden)
         _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-        self.filter = _Program(len(instructions) // 8, instructions)
         address = ctypes.addressof(self.filter)
         self.last_steps.append((_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0))
+
+    def seal(self) -> None:
+        """In a child: give up the system calls that take a path."""
+        assert self.seal_filter
+        _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self.seal_filter))
 
     def fork(self) -> int:
         """As `os.fork`, with the child confined."""
@@ -97,7 +103,7 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
         raise OSError(ctypes.get_errno(), f"prctl({option}) failed")
 
 
-def _seccomp_filter() -> bytes:
+def _seccomp_filter() -> _Program:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -117,11 +123,27 @@ def _seccomp_filter() -> bytes:
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     for command in (_F_DUPFD, _F_GETFD, _F_SETFD, _F_GETFL, _F_DUPFD_CLOEXEC):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    allow("prctl", seccomp.Arg(0, seccomp.EQ, _PR_SET_SECCOMP))  # a filter can only take away
+    return _compiled(rules)
+
+
+def _seal_filter() -> _Program:
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    for call in (*_PATH_CALLS.split(), "open", "openat"):
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
+            rules.add_rule(seccomp.ERRNO(errno.ENOSYS), call)
+    return _compiled(rules)
+
+
+def _compiled(rules: Any) -> _Program:
     source, sink = os.pipe()
     with open(source, "rb") as exported:
         with open(sink, "wb") as file:
             rules.export_bpf(file)
-        return exported.read()
+        instructions = exported.read()
+    return _Program(len(instructions) // 8, instructions)
 
 
 def _restrict_files(readable: Iterable[str], hidden: Iterable[str]) -> None:

@@ -41,14 +41,16 @@ class Allowance(NamedTuple):
     preload: tuple[str, ...] = ()
     """The packages to import before the clock starts."""
     data: Path | None = None
+    given: tuple[str, ...] = ()
+    """The modules in `data`, which the code may import."""
 
 
 class Process(NamedTuple):
     pid: int
     requests: IO[bytes]
     replies: IO[bytes]
-    end: Callable[[], int]
-    """Kills it if it still runs, and gives its exit status. Call it once."""
+    end: Callable[[bool], int]
+    """Kills it if it still runs. Told that it is dying, waits for its status. Call it once."""
     own_clock: bool
 
 
@@ -76,9 +78,9 @@ class ForkServer:
         requests = open(descriptors[0], "wb", closefd=False)  # noqa: SIM115
         replies = open(descriptors[0], "rb")  # noqa: SIM115
 
-        def end() -> int:
+        def end(is_dying: bool) -> int:
             try:
-                self.control.send(b"k")
+                self.control.send(b"w" if is_dying else b"k")
                 return int(self._checked(self.control.recv(32)))
             finally:
                 _close(requests, replies)
@@ -113,13 +115,15 @@ class Spawner:
         self.spares.append(self._spawn())
         assert worker.stdin and worker.stdout
 
-        def end() -> int:
+        def end(is_dying: bool) -> int:
             with contextlib.suppress(OSError):
                 worker.stdin.close()  # type: ignore[union-attr]
             # A worker that is already on its way out must get to give its own status.
             with contextlib.suppress(subprocess.TimeoutExpired):
-                worker.wait(0.2)
-            return _kill(worker)
+                worker.wait(1 if is_dying else 0)
+            status = worker.poll() or 0
+            _kill(worker)
+            return status
 
         return Process(worker.pid, worker.stdin, worker.stdout, end, own_clock=True)
 
@@ -138,10 +142,10 @@ def kill(pid: int) -> None:
         os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
-def _kill(worker: subprocess.Popen[bytes]) -> int:
+def _kill(worker: subprocess.Popen[bytes]) -> None:
     worker.kill()
     _close(worker.stdin, worker.stdout)
-    return worker.wait()
+    worker.wait()
 
 
 def _close(*streams: IO[bytes] | None) -> None:
@@ -158,13 +162,15 @@ def _start(
         "fork": confinement is not None,
         "confinement": confinement,
         "limits": allowance.limits,
-        "packages": {name: _installed_in(name) for name in allowance.packages},
+        "packages": {name: _installed_in(name) for name in (*allowance.packages, "tzdata")},
+        "given": allowance.given,
         "preload": allowance.preload,
         "data": allowance.data and str(allowance.data),
     }
     inherited = _INHERITED + (_INHERITED_ON_WINDOWS if sys.platform == "win32" else ())
     environment = {name: os.environ[name] for name in inherited if name in os.environ}
     environment.update(dict.fromkeys(_ONE_THREAD, "1"), PYTHONHASHSEED="0", PYTHONUTF8="1")
+    environment.update(TZ="UTC0", PYTHONTZPATH="")  # the same zones everywhere, from `tzdata`
     environment["LD_BIND_NOW"] = "1"  # link once, and not again in each forked child
     # On Windows a virtual environment's python.exe is a launcher, with another pid.
     python = getattr(sys, "_base_executable", sys.executable)

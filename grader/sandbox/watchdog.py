@@ -19,6 +19,8 @@ _QUICK_RUN = 0.15
 _GRACE = 2.0
 """How long a child has to say which line it was on."""
 _WALL_FACTOR, _MIN_WALL = 20, 60
+_BLIND_FACTOR = 3
+"""Where a child's own time cannot be read, it may be waiting for a core."""
 
 
 class Watchdog(threading.Thread):
@@ -36,8 +38,10 @@ class Watchdog(threading.Thread):
     def _follow(self, child: Child) -> None:
         import psutil  # slow to import
 
-        with contextlib.suppress(psutil.Error):
+        try:
             child.overrun = _wait_for_overrun(child)
+        except psutil.Error:  # the child has ended, or /proc hides it: only wall time is left
+            child.overrun = _wait_out(child)
         if child.overrun == "time" and not child.process.own_clock and child.status is None:
             with contextlib.suppress(OSError):
                 os.kill(child.process.pid, signal.SIGUSR1)
@@ -46,6 +50,14 @@ class Watchdog(threading.Thread):
                 time.sleep(_TICK / 10)
         if child.overrun and child.status is None:
             kill(child.process.pid)
+
+
+def _wait_out(child: Child) -> Cause | None:
+    for _tick in range(int(child.seconds * _BLIND_FACTOR / _TICK) + 1):
+        time.sleep(_TICK)
+        if child.status is not None:
+            return None
+    return "time"
 
 
 def _wait_for_overrun(child: Child) -> Cause | None:

@@ -1,63 +1,50 @@
 """The child: loads one learner's file, then answers requests about it.
 
 Nothing here is trusted. The learner's code can rewrite all of it, and gains only the power to
-send other plain data.
+send other messages. Beyond the requests that `peer` lists:
 
-    request                             replies
-    "load", code, file name, seconds    one: (functions and classes, other names, errors)
-    "seed", number                      none
-    "get", object, name                 one
-    "set", object, name, value          one
-    "call", function, [[args, kwargs]]  one for each call
-    "rerun", {name: value}              one: a new module
-    "evaluate", expression              one
-
-A reply is `[outcome, payload, printed text, {position: changed argument}]`. An empty
-dictionary is sent as null.
+    "seal", modules                              see `seal`
+    "load", code, file name, module, seconds     compiles the file
+    "execute", module or None                    runs it: (module, names, errors, first error)
+    "rerun", {name: value}                       a new module
+    "evaluate", expression
+    "exports", module                            what `import *` gives, and from where
+    "patch", path of a namespace, name[, value]  with no value, undoes the patch
+    "modules"                                    those imported since the start
+    "subclass", name, bases, namespace
+    "member", class, name, object, its class
 """
 
-import __future__
-
-import _ast
+import binascii
 import builtins
-import contextlib
+import copy
 import faulthandler
+import functools
 import importlib
-import io
+import operator
 import os
 import random
 import sys
-from collections.abc import Callable
-from types import CodeType, ModuleType
+import types
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from grader.limits import Limits
-from grader.sandbox import wire
-from grader.sandbox.wire import ERROR_CLASS, FILENAME, REPLY_DEPTH, Ref
+from grader.sandbox import peer, wire
+from grader.sandbox.program import Program, describe
+from grader.sandbox.seal import seal
+from grader.sandbox.sharing import Sharing
+from grader.sandbox.streams import Streams
 
-_IMMUTABLE = (int, float, str, type(None))
-
-
-class Output(io.TextIOBase):
-    """Stands for stdout and stderr. Keeps the start of what is printed, and drops the rest."""
-
-    encoding = "utf-8"
-
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self.text = ""
-
-    def write(self, text: str) -> int:
-        if len(self.text) < self.capacity:
-            self.text += text[: self.capacity - len(self.text)]
-        return len(text)
-
-    def reconfigure(self, **settings: object) -> None:
-        """Windows users call this to print accents."""
-
-    def take(self) -> str:
-        text, self.text = self.text, ""
-        return text
+_FUNCTIONS: dict[str, Callable[..., object]] = {
+    "dir": dir,
+    "iter": iter,
+    "len": len,
+    "reversed": reversed,
+    "getitem": operator.getitem,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+}
 
 
 class _Modules(dict[str, Any]):
@@ -67,143 +54,162 @@ class _Modules(dict[str, Any]):
         return getattr(builtins, name, None) or importlib.import_module(name)
 
 
-class Worker:
-    def __init__(self, requests: int, replies: int, limits: Limits, *, own_clock: bool) -> None:
-        """With `own_clock`, the child ends itself when its time is up."""
+class _Sharing(Sharing):
+    def decode_tagged(self, tag: str, body: list[Any], depth: int) -> Any:
+        """The trusted side may also send a pickle."""
+        if tag != "pickled":
+            return super().decode_tagged(tag, body, depth)
+        import pickle
+
+        return self.objects[self.keep(body[0], pickle.loads(binascii.a2b_base64(body[1])))]
+
+
+class Worker(peer.Peer):
+    kept_here = frozenset({"__mro__", "__dict__", "__bases__"})
+    program: Program
+
+    def __init__(
+        self,
+        requests: int,
+        replies: int,
+        settings: dict[str, Any],
+        lock: Callable[[], None] | None = None,
+    ) -> None:
+        """`lock` takes away the system calls that take a path."""
         # All that can be is done here, once, and not after each fork.
+        super().__init__()
         self.requests = open(requests, "rb", closefd=False)  # noqa: SIM115
-        self.replies, self.limits = replies, limits
-        self.own_clock = own_clock
-        self.module = ModuleType("exercise")
-        self.objects: list[object] = [self.module]
-        self.numbers = {id(self.module): 0}
-        self.source, self.future = "", 0
-        self.output = Output(limits.output_kb * 1000)
+        self.replies, self.settings, self.lock = replies, settings, lock
+        self.limits = Limits(*settings["limits"])
+        self.shared = _Sharing(self, -1)
+        self.shared.given = settings["given"]
+        self.sending_depth, self.receiving_depth = self.limits.value_depth, wire.DEEPEST
+        self.streams = Streams(self.limits.output_kb * 1000)
+        self.name = self.filename = ""
+        self.unpatched: dict[tuple[str, ...], object] = {}
+        self.imported_before = set(sys.modules)
         # Given back when memory runs out, so that there is room to say so.
         self.reserve = bytes(4_000_000)
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self.output, self.output
-        sys.modules[self.module.__name__] = self.module
+        self.actions: dict[str, Callable[..., object]] = {
+            "get": getattr,
+            "set": setattr,
+            "delete": delattr,
+            "call": peer.call,
+            "special": self.call_special,
+            "member": peer.member,
+            "apply": lambda function, *args: _FUNCTIONS[function](*args),
+            "subclass": lambda name, bases, members: types.new_class(
+                name, bases, None, lambda namespace: namespace.update(members)
+            ),
+            "exports": _exports,
+            "patch": self.patch,
+            "seal": self.seal,
+            "load": self.load,
+            "execute": self.execute,
+            "rerun": self.rerun,
+            "evaluate": lambda expression: eval(expression, _Modules()),
+            "modules": lambda: tuple(
+                name for name in sys.modules if name not in self.imported_before
+            ),
+        }
 
-    def serve(self) -> NoReturn:
+    def serve_forever(self) -> NoReturn:
         try:
-            for line in self.requests:
-                self.handle(line)
+            while True:
+                self.answer(*self.receive())
         finally:
             os._exit(0)
 
-    def handle(self, line: bytes) -> None:
-        verb, *details = wire.loads(line, 200, lambda ref: self.objects[ref.number])
-        if verb == "seed":
-            random.seed(*details)
-            if numpy_random := sys.modules.get("numpy.random"):
-                numpy_random.seed(*details)
-        elif verb == "call":
-            function, calls = details
-            for args, kwargs in calls:
-                self.answer(function, args, kwargs or {}, watched=args)
-        else:
-            actions: dict[str, Callable[..., object]] = {
-                "load": self.load,
-                "get": getattr,
-                "set": setattr,
-                "rerun": self.rerun,
-                "evaluate": lambda expression: eval(expression, _Modules()),
-            }
-            self.answer(actions[verb], details, {})
+    def read(self) -> bytes:
+        return self.requests.readline() or os._exit(0)
 
-    def answer(self, action: Any, args: Any, kwargs: Any, watched: Any = ()) -> None:
-        before = {i: self.encode(a) for i, a in enumerate(watched) if not isinstance(a, _IMMUTABLE)}
-        try:
-            outcome, payload = "value", action(*args, **kwargs)
-        except BaseException as error:
-            self.reserve = b""
-            outcome, payload = "raised", _describe(error)
-        printed = self.output.take()
-        try:
-            changed = {i: watched[i] for i, old in before.items() if self.encode(watched[i]) != old}
-            line = self.encode([outcome, payload, printed, changed or None])
-        except Exception:
-            line = b""
-        if not 0 < len(line) <= self.limits.value_kb * 1000:
-            line = self.encode(["oversize", None, "", None])
+    def write(self, line: bytes) -> None:
+        if len(line) > self.limits.longest_line:
+            raise wire.TooLarge
         while line:
             line = line[os.write(self.replies, line) :]
 
-    def encode(self, value: object) -> bytes:
-        return wire.dumps(value, self.limits.value_depth + REPLY_DEPTH, self.refer)
+    def send(self, verb: str, args: Sequence[Any]) -> None:
+        try:
+            super().send(verb, args)
+        except Exception:
+            self.write(wire.to_line(["oversize", [], None, None, None]))
 
-    def refer(self, value: Any) -> Ref:
-        if id(value) not in self.numbers:
-            self.numbers[id(value)] = len(self.objects)
-            self.objects.append(value)
-        is_error = isinstance(value, type) and issubclass(value, Exception)
-        kind = ERROR_CLASS + value.__name__ if is_error else type(value).__name__
-        return Ref(self.numbers[id(value)], kind)
+    def request(self, verb: str, *args: Any) -> Any:
+        outcome, (value, *_more) = self.exchange(verb, args)
+        if outcome == "raised":
+            raise value
+        return value
 
-    def load(self, code: str, filename: str, seconds: float) -> object:
-        if self.own_clock:
+    def serve(self, verb: str, args: list[Any]) -> Any:
+        return self.actions[verb](*args)
+
+    def describe(self, error: BaseException) -> list[object]:
+        self.reserve = b""
+        described = describe(error)
+        # Its frames would keep every argument alive, and so shared.
+        return [BaseException.with_traceback(error, None), described]
+
+    def aside(self) -> object:
+        return self.streams.take()
+
+    def hear(self, aside: Any) -> None:
+        """A seed for `random`, and one for NumPy."""
+        for module, seed in zip((random, sys.modules.get("numpy.random")), aside, strict=True):
+            if module and seed is not None:
+                module.seed(self.shared.decode(seed, 3))
+
+    def call_special(self, owner: int, name: str, target: object, *args: Any) -> Any:
+        return peer.member(self.shared.objects[owner], name, target)(*args)
+
+    def patch(self, path: tuple[str, ...], name: str, *value: Any) -> None:
+        owner: Any = functools.reduce(getattr, path[1:], importlib.import_module(path[0]))
+        if owner is os.environ:
+            owner.update({name: value[0]}) if value else owner.pop(name, None)
+        else:
+            original = self.unpatched.setdefault((*path, name), vars(owner).get(name))
+            setattr(owner, name, value[0] if value else original)
+
+    def seal(self, modules: Sequence[str]) -> None:
+        if self.lock:
+            offered = [*self.settings["packages"], *self.settings["given"]]
+            seal(modules, offered, bool(self.settings["data"]), self.lock)
+            self.streams.take()
+
+    def load(self, code: str, filename: str, name: str, seconds: float) -> None:
+        if not self.settings["fork"]:  # nobody else keeps a spawned child's time
             faulthandler.dump_traceback_later(seconds, file=self.replies, exit=True)
         sys.argv = [filename]
-        errors = []
-        cells, lines_before = code.split(wire.CELL_BREAK), 0
-        for n, cell in enumerate(cells if len(cells) > 1 else ()):
-            try:
-                compile("\n" * lines_before + cell, FILENAME, "exec", dont_inherit=True)
-            except SyntaxError as broken:
-                errors.append([_describe(broken), cell.replace("(", " ").split()[:50]])
-                cells[n] = "\n" * cell.count("\n")
-            lines_before += cell.count("\n") + 2
-        self.source = code = wire.CELL_BREAK.join(cells)
-        whole = compile(code, FILENAME, "exec", dont_inherit=True)
-        self.future = whole.co_flags & __future__.annotations.compiler_flag
-        self.module.__file__ = filename
-        if error := _execute(whole, self.module):
-            # Go on one statement at a time, so that a failure does not hide the functions after it.
-            line = error.__traceback__.tb_next.tb_lineno  # type: ignore[union-attr]
-            failed, *rest = self.statements(line)
-            outcomes = [(failed, error), *((each, _execute(each, self.module)) for each in rest)]
-            errors += [[_describe(e), list(each.co_names[:50])] for each, e in outcomes if e]
-        names = {k: v for k, v in vars(self.module).items() if not k.startswith("__")}
-        callables = {k: v for k, v in names.items() if callable(v)}
-        return callables, [name for name in names if name not in callables], errors[:20]
+        self.name, self.filename = name, filename
+        self.program = Program(code)
 
-    def rerun(self, pinned: dict[str, object]) -> ModuleType:
-        module = ModuleType(self.module.__name__)
-        module.__file__ = self.module.__file__
-        for statement in self.statements():
-            _execute(statement, module)
-            vars(module).update(pinned)
+    def _new_module(self) -> types.ModuleType:
+        module = types.ModuleType(self.name)
+        module.__file__ = self.filename
         return module
 
-    def statements(self, from_line: int = 0) -> list[CodeType]:
-        """The top-level statements. Those that share `from_line` count as one."""
-        tree: Any = compile(self.source, FILENAME, "exec", _ast.PyCF_ONLY_AST, True)
-        groups = [[node for node in tree.body if node.lineno <= from_line <= node.end_lineno]]
-        groups += ([node] for node in tree.body if node.lineno > from_line)
-        return [compile(_ast.Module(g, []), FILENAME, "exec", self.future, True) for g in groups]
+    def execute(self, module: types.ModuleType | None) -> object:
+        module = module or self._new_module()
+        if self.name not in self.imported_before:
+            sys.modules[self.name] = module
+        errors, first = self.program.run(module)
+        return module, tuple(name for name in vars(module) if name[:2] != "__"), errors, first
+
+    def rerun(self, pinned: dict[str, object]) -> types.ModuleType:
+        module = self._new_module()
+        self.program.run_pinned(module, pinned)
+        return module
 
 
-def _execute(code: CodeType, module: ModuleType) -> BaseException | None:
-    try:
-        exec(code, vars(module))
-    except (MemoryError, RecursionError):
-        raise
-    except BaseException as error:
-        return error
-    return None
+def _exports(module: types.ModuleType) -> dict[str, tuple[str, ...]]:
+    def origin(value: Any) -> tuple[str, ...]:
+        if isinstance(value, types.ModuleType):
+            return (value.__name__,)
+        home, name = getattr(value, "__module__", None), getattr(value, "__name__", "")
+        is_imported = home != module.__name__ and isinstance(name, str)
+        return (
+            (home, name) if is_imported and getattr(sys.modules.get(home), name, 0) is value else ()
+        )
 
-
-def _describe(error: BaseException) -> list[object]:
-    """Its class and that class's ancestors, its text, its line, and the name that it is about."""
-    line, text = None, ""
-    frame = error.__traceback__
-    while frame:
-        if frame.tb_frame.f_code.co_filename == FILENAME:
-            line = frame.tb_lineno
-        frame = frame.tb_next
-    with contextlib.suppress(Exception):
-        text = str(error)
-    if isinstance(error, SyntaxError) and error.filename == FILENAME:
-        line, text = error.lineno, error.msg
-    name = error.name if isinstance(error, NameError | AttributeError | ImportError) else None
-    return [[kind.__name__ for kind in type(error).__mro__], text[:300], line, name]
+    public = [name for name in vars(module) if not name.startswith("_")]
+    return {name: origin(getattr(module, name)) for name in getattr(module, "__all__", public)}

@@ -11,8 +11,10 @@ from grader.diagnosis.grader import read_source
 from grader.errors import UserError
 from grader.i18n import _, say
 from grader.result import Result
-from grader.runner.compare import is_array
-from grader.runner.proxy import Conversation, Handle, LearnerError, Step
+from grader.runner.compare import is_array, plain
+from grader.runner.conversation import Conversation
+from grader.runner.exchange import Raised
+from grader.runner.recording import Recording
 from grader.runner.runner import allowance_for
 from grader.sandbox.child import Stopped
 from grader.sandbox.launchers import SandboxError
@@ -49,6 +51,11 @@ class Drawing(NamedTuple):
 
 class _NotDrawable(Exception):
     pass
+
+
+class _Fails(Exception):
+    def __init__(self, raised: Raised) -> None:
+        self.raised = raised
 
 
 def drawings(workspace: Workspace, sandbox: Sandbox, name: str) -> list[Drawing]:
@@ -89,16 +96,19 @@ def _drawing(sandbox: Sandbox, exercise: Exercise, plot: Plot, source: str | Res
 
 def _trace(sandbox: Sandbox, exercise: Exercise, plot: Plot, source: str) -> Trace:
     code, seconds = program_of(source).code, exercise.limits.seconds
-    with sandbox.child(allowance_for(exercise, code), seconds) as child:
-        talk = Conversation(child)
+    allowance = allowance_for(exercise, code)
+    with sandbox.child(allowance, seconds) as child:
+        talk = Conversation(child, allowance, Recording())
         try:
-            talk.start_check(0)
-            if syntax_error := talk.load(code, f"{exercise.name}.py"):
-                raise LearnerError(syntax_error)
-            talk.start_check(0)
-            evaluator = talk.unwrap(talk.ask(Step(None), "evaluate", _EVALUATOR))
-            return _measure(talk, _handle(_handle(evaluator)(talk.module, plot.setup)), plot)
-        except LearnerError as error:
+            talk.start_check("", 0)
+            talk.load(code, f"{exercise.name}.py", exercise.module or "exercise")
+            if talk.syntax_error:
+                raise _Fails(talk.syntax_error)
+            talk.execute()
+            talk.start_check("", 0)
+            evaluate = _call(talk, talk.request("evaluate", _EVALUATOR), talk.module, plot.setup)
+            return _measure(talk, evaluate, plot)
+        except _Fails as error:
             return Trace(problem=f"{error.raised.kinds[0]}: {error.raised.text}")
         except _NotDrawable:
             return Trace(problem=_("It does not give the numbers that the plot needs."))
@@ -107,11 +117,20 @@ def _trace(sandbox: Sandbox, exercise: Exercise, plot: Plot, source: str) -> Tra
             return Trace(problem=_("It takes too long.") if slow else _("It crashes."))
 
 
-def _measure(talk: Conversation, evaluate: Handle, plot: Plot) -> Trace:
+def _call(talk: Conversation, function: object, *args: object, as_data: bool = False) -> Any:
+    value, reply = talk.ask(None, "call", function, (), *args)
+    if reply.raised:
+        raise _Fails(reply.raised)
+    return talk.frozen(value) if as_data else value
+
+
+def _measure(talk: Conversation, evaluator: object, plot: Plot) -> Trace:
+    def evaluate(code: str) -> Any:
+        return _call(talk, evaluator, code, as_data=True)
+
     def at(variables: str, places: Sequence[Point]) -> list[float]:
-        function = _handle(evaluate(f"lambda {variables}: ({plot.value}\n)"))
-        replies = talk.call(function, [(place, {}) for place in places])
-        return [_number(talk.unwrap(reply)) for reply in replies]
+        function = _call(talk, evaluator, f"lambda {variables}: ({plot.value}\n)")
+        return [_number(_call(talk, function, *place, as_data=True)) for place in places]
 
     if plot.kind == "curve":
         xs = _steps(plot.x, COLUMNS)
@@ -131,12 +150,6 @@ def _measure(talk: Conversation, evaluate: Handle, plot: Plot) -> Trace:
 def _steps(span: Range | None, count: int) -> list[float]:
     assert span
     return [round(span[0] + (span[1] - span[0]) * n / (count - 1), 12) for n in range(count)]
-
-
-def _handle(value: object) -> Handle:
-    if not isinstance(value, Handle):
-        raise _NotDrawable
-    return value
 
 
 def _rows(value: object, width: int) -> list[Point]:
@@ -163,4 +176,4 @@ def _number(value: Any) -> float:
 
 
 def _plain(value: Any) -> Any:
-    return value.tolist() if is_array(value) else value
+    return value.tolist() if is_array(value) else plain(value)

@@ -1,0 +1,62 @@
+"""The record of what a check asked and what the learner's code answered. It outlives the child."""
+
+from typing import Any, NamedTuple
+
+Call = tuple[tuple[Any, ...], dict[str, Any]]
+
+
+class Raised(NamedTuple):
+    """An exception in the learner's code."""
+
+    kinds: tuple[str, ...]
+    """Its class's name, then those of the ancestors."""
+    text: str
+    line: int | None
+    name: str | None
+    """The name that a NameError, AttributeError or ImportError is about."""
+
+
+class Reply(NamedTuple):
+    value: Any
+    raised: Raised | None
+    printed: str
+    """Standard output."""
+    changed: dict[int, Any]
+    """The arguments that the call modified, by position, as it left them."""
+    is_whole: bool = True
+    """False when `printed` was cut at the limit."""
+    remarks: str = ""
+    """Standard error and warnings: shown to the learner, and never compared."""
+
+
+class Step(NamedTuple):
+    """How a value was reached, as in `Layer(3, 2).weights`."""
+
+    parent: "Step | None"
+    name: str = ""
+    call: Call | None = None
+
+    @property
+    def is_repr(self) -> bool:
+        return self.parent is not None and self.parent.name == "__repr__"
+
+
+Exchange = tuple[Step, Reply]
+
+
+class Opaque:
+    """In a record, an object that is not data."""
+
+    __slots__ = ("kind", "step", "identity")
+
+    def __init__(self, kind: str, step: Step, identity: int) -> None:
+        self.kind, self.step, self.identity = kind, step, identity
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Opaque) and other.identity == self.identity
+
+    def __hash__(self) -> int:
+        return self.identity
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"

@@ -1,0 +1,110 @@
+"""From the exception that ended a check to the exchange that explains it."""
+
+import contextlib
+import re
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.course.exercise import Exercise
+from grader.files import read_text
+from grader.i18n import _, say
+from grader.result import message
+from grader.runner.compare import Difference, Mismatch, same
+from grader.runner.conversation import Conversation
+from grader.runner.exchange import Exchange
+from grader.runner.lending import Unsupported
+from grader.runner.run import Failure
+from grader.sandbox.child import Stopped
+
+if TYPE_CHECKING:
+    from grader.runner.session import Comparison
+
+_NOT_RAISED = re.compile(r"(\w+) not raised|DID NOT RAISE (?:<class '(?:\w+\.)*)?(\w+)")
+_OPERANDS = {
+    "assertEqual": ("first", "second"),
+    "assertAlmostEqual": ("first", "second"),
+    "assertCountEqual": ("first_seq", "second_seq"),
+    "assertMultiLineEqual": ("first", "second"),
+    "assertSequenceEqual": ("seq1", "seq2"),
+    "assertDictEqual": ("d1", "d2"),
+    "assertSetEqual": ("set1", "set2"),
+    "assertIs": ("expr1", "expr2"),
+}
+_LOOKED_BACK = 20
+
+
+def failure_of(
+    error: BaseException, comparison: "Comparison | None", talk: Conversation, exercise: Exercise
+) -> Failure:
+    # A failing assertion asks for the `repr` of its operands.
+    log = [each for each in talk.log[-_LOOKED_BACK:] if not each[0].is_repr]
+    step, reply = log[-1] if log else (None, None)
+    if isinstance(error, Unsupported):
+        return Failure(step, reply, why=error.why)
+    if id(error) in talk.causes:
+        return Failure(*talk.causes[id(error)])
+    if isinstance(error, ImportError) and reply and reply.raised:
+        return Failure(step, reply)
+    if isinstance(error, Mismatch):
+        return Failure(*(error.exchange or (step, reply)), _frozen(error.difference, talk))
+    if reply and reply.raised:  # the check caught that exception, then failed for its own reason
+        reply = None
+    if type(error).__name__ in ("Skipped", "XFailed"):
+        return Failure(why=message("This check could not run on your file, and was skipped."))
+    if not (isinstance(error, AssertionError) or type(error).__name__ == "Failed"):
+        return Failure(step, reply, fault=locate(error, exercise))
+    if operands := comparison[1:] if comparison and comparison[0] == "==" else _compared(error):
+        return _difference(*map(talk.frozen, operands), talk.log, Failure(step, reply))
+    if reply and (missed := _NOT_RAISED.match(str(error))):
+        return Failure(step, reply, Difference(missed[1] or missed[2], reply.value, about="raises"))
+    return Failure(step, reply)
+
+
+def _frozen(difference: Difference, talk: Conversation) -> Difference:
+    expected, got = talk.frozen(difference.expected), talk.frozen(difference.got)
+    return difference._replace(expected=expected, got=got)
+
+
+def _compared(error: BaseException) -> tuple[Any, ...]:
+    """The two values that an assertion of unittest found to differ."""
+    for frame, _line in traceback.walk_tb(error.__traceback__):
+        names = _OPERANDS.get(frame.f_code.co_name, ())
+        if names and "__unittest" in frame.f_globals and {*names} <= frame.f_locals.keys():
+            return tuple(frame.f_locals[name] for name in names)
+    return ()
+
+
+def _difference(first: Any, second: Any, log: list[Exchange], otherwise: Failure) -> Failure:
+    """Which of the two is the learner's? The one that the code gave last, or else the first."""
+    for step, reply in reversed(log[-_LOOKED_BACK:]):
+        for got, expected in () if reply.raised else ((first, second), (second, first)):
+            if type(got) is type(reply.value) and same(got, reply.value, 0):
+                return Failure(step, reply, Difference(expected, got))
+    return otherwise._replace(difference=Difference(second, first))
+
+
+def _last_place(error: BaseException, exercise: Exercise) -> tuple[Path, int] | None:
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(Path(frame.f_code.co_filename), line) for frame, line in frames]
+    return next((place for place in places[::-1] if place[0].parent == exercise.folder), None)
+
+
+def locate(error: BaseException, exercise: Exercise) -> str:
+    """Where a check broke, and how."""
+    place = _last_place(error, exercise)
+    kind, text = type(error).__name__, ""
+    with contextlib.suppress(Stopped):
+        text = str(error).partition("\n")[0][:200]
+    if kind == "FixtureLookupError":
+        problem = _("There is no fixture `{name}`. Correct the check's parameters.")
+        kind, text = "NameError", problem.format(name=vars(error)["argname"])
+    if isinstance(error, Unsupported):
+        kind, text = "", say(error.why)
+    where = f"{place[0].name}, line {place[1]}" if place else ""
+    return ": ".join(filter(None, (where, kind, text)))
+
+
+def quote(error: BaseException, exercise: Exercise) -> str:
+    place = _last_place(error, exercise)
+    return f"`{read_text(place[0]).splitlines()[place[1] - 1].strip()}`" if place else ""

@@ -1,0 +1,172 @@
+"""The life of one child: the code is loaded in it, then the checks are collected and run."""
+
+import contextlib
+import hashlib
+import io
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from grader.course.exercise import Exercise
+from grader.result import message
+from grader.runner.conversation import Conversation
+from grader.runner.failures import failure_of, locate, quote
+from grader.runner.fixtures import Fixtures
+from grader.runner.imports import Importer, Sources
+from grader.runner.patches import Patches
+from grader.runner.recording import PRIVATE_FILE, Check
+from grader.runner.run import CheckFault, Failure, Outcome
+from grader.runner.session import Comparison, Session, describe
+from grader.sandbox.child import Stopped
+
+
+class Pytest:
+    """What is kept warm from one child to the next."""
+
+    def __init__(self) -> None:
+        self.fixtures = Fixtures()
+        self.session = Session(self.fixtures.plugin())
+        self.sources = Sources(self.session.rewrite)
+
+
+class Job(NamedTuple):
+    exercise: Exercise
+    code: str
+    seed: str
+    checks: Sequence[Check] | None
+    """None to find out what the checks are. Those that `wants` accepts are then run."""
+    wants: Callable[[Any], bool] = bool
+    sealed_with: Sequence[str] | None = None
+    """The modules to import before the child is sealed. None leaves it unsealed."""
+
+
+class Stage:
+    def __init__(self, pytest: Pytest, talk: Conversation, job: Job) -> None:
+        self.session, self.fixtures = pytest.session, pytest.fixtures
+        self.talk, self.job, self.exercise = talk, job, job.exercise
+        self.importer = Importer(job.exercise, pytest.sources, talk)
+        self.outcomes: list[Outcome] = []
+        """Of the checks that were tried. If the child ended early, the others are still to run."""
+
+    def play(self) -> None:
+        talk, job, exercise = self.talk, self.job, self.exercise
+        self.fixtures.talk = talk
+        talk.recording.rewind()
+        talk.patches = Patches(job.code, exercise.packages + exercise.given)
+        with _silenced() as talk.sinks, talk.patches.watching(job.seed), self.importer.installed():
+            with contextlib.suppress(Stopped):
+                if job.sealed_with is not None:
+                    talk.ask(None, "seal", tuple(job.sealed_with))
+                talk.start_check("", _child_seed(f"{job.seed} "))
+                talk.load(job.code, f"{exercise.name}.py", exercise.module or "exercise")
+                if not exercise.module:  # or else the checks import it, when they choose to
+                    talk.execute()
+            if job.checks is not None and (talk.syntax_error or talk.child.stop):
+                self.outcomes = [Outcome(check, False) for check in job.checks]
+                return
+            with contextlib.ExitStack() as stack:
+                if items := self._collect(stack):
+                    self._run(items)
+
+    def _collect(self, stack: contextlib.ExitStack) -> list[tuple[Check, Any]]:
+        talk, exercise, checks = self.talk, self.exercise, self.job.checks
+        items: dict[str, Any] = {}
+        try:
+            conftest = exercise.conftest and self.importer.load(exercise.conftest)
+            stack.enter_context(self.session.fresh(conftest))
+            for path in exercise.check_files:
+                is_private = path != exercise.checks
+                if checks is None or any(
+                    c.name.startswith(PRIVATE_FILE) == is_private for c in checks
+                ):
+                    module = self.importer.load(path)
+                    items |= self.session.collect(module, is_private, bool(exercise.module))
+            if checks is None:
+                found = [describe(name, item) for name, item in items.items()]
+                # Private ones come last: the child cannot carry their inputs over to the others.
+                talk.recording.checks = sorted(found, key=lambda check: check.private)
+                checks = [c for c in talk.recording.checks if self.job.wants(items[c.name])]
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if checks is None or not exercise.module:
+                raise CheckFault(self._fault(error)) from error
+            self._fail_all(checks, failure_of(error, None, talk, exercise))
+            return []
+        if not talk.recording.checks:
+            raise CheckFault("checks.py has no test_ function")
+        known = {check.name for check in talk.recording.checks}
+        if talk.unsupported or not {check.name for check in checks} <= items.keys() <= known:
+            why = message("Not supported: checks whose number or names depend on your file.")
+            self._fail_all(checks, Failure(why=talk.unsupported or why))
+            return []
+        return [(check, items[check.name]) for check in checks]
+
+    def _fault(self, error: BaseException) -> str:
+        if stop := self.talk.child.stop:
+            return f"the solution cannot be imported ({stop.cause})"
+        return locate(error, self.exercise)
+
+    def _fail_all(self, checks: Sequence[Check], failure: Failure) -> None:
+        self.outcomes = [Outcome(c, False, None if c.private else failure) for c in checks]
+
+    def _run(self, items: list[tuple[Check, Any]]) -> None:
+        following = [item for _check, item in items[1:]]
+        for (check, item), after in zip(items, [*following, None], strict=True):
+            if self.talk.child.stop:
+                return
+            self.outcomes.append(self._run_check(check, item, after))
+
+    def _run_check(self, check: Check, item: Any, following: Any) -> Outcome:
+        talk, failures = self.talk, []
+
+        def on_error(error: BaseException, comparison: Comparison | None) -> None:
+            if not (failures or talk.child.stop):
+                with contextlib.suppress(Stopped):
+                    failure = failure_of(error, comparison, talk, self.exercise)
+                    if talk.recording.is_open:
+                        failure = failure._replace(source=quote(error, self.exercise))
+                    failures.append(failure)
+
+        self.fixtures.seed = f"{self.job.seed} {check.name}"
+        # An existing suite expects `random` to go on from one check to the next.
+        talk.start_check(
+            check.name, None if self.exercise.module else _child_seed(self.fixtures.seed)
+        )
+        ending = self.session.run(item, following, on_error)
+        stop = talk.child.stop
+        # A check that the solution runs, and that this file has skipped, earns nothing.
+        passed = ending == "passed" or (
+            ending == "skipped" and talk.recording.allows(check.name, "skips")
+        )
+        passed = passed and not (stop or talk.unsupported)
+        if check.private and not talk.recording.is_open:  # the solution has no secret to keep
+            return Outcome(check, passed, stop=stop and stop._replace(lines=()))
+        failure = Failure(talk.pending) if stop else next(iter(failures), Failure())
+        failure = failure._replace(why=talk.unsupported or failure.why)
+        return Outcome(check, passed, None if passed else failure, talk.log, stop)
+
+
+def _child_seed(seed: str) -> int:
+    """A number that tells the child nothing of the seed behind the checks' inputs."""
+    return int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()[:4], "big")
+
+
+class _Nowhere(io.TextIOBase):
+    encoding = "utf-8"
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextlib.contextmanager
+def _silenced() -> Iterator[tuple[Any, Any]]:
+    """What a check prints or warns of is no part of the feedback."""
+    sinks: tuple[Any, Any] = _Nowhere(), _Nowhere()
+    with (
+        contextlib.redirect_stdout(sinks[0]),
+        contextlib.redirect_stderr(sinks[1]),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")
+        yield sinks
