@@ -32,6 +32,12 @@ def filled(query, *answers):
     return exercise(query).template.fill(answers) if answers else exercise(query).solution
 
 
+def replaced(text, old, new):
+    """`str.replace`, for a case that would pass unnoticed if nothing matched."""
+    assert old in text
+    return text.replace(old, new)
+
+
 def write_tree(root, files):
     """`files` maps relative paths to text or bytes."""
     for name, content in files.items():

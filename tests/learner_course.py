@@ -1,5 +1,7 @@
 """A course of three small exercises, for tests of the learner's commands."""
 
+import re
+
 import pytest
 from conftest import write_tree
 
@@ -55,3 +57,9 @@ def small(tmp_path):
     """`tmp_path`, made a workspace on that course without the cost of running `learn init`."""
     write_tree(tmp_path / ".learn/course", FILES)
     return write_tree(tmp_path, {f"exercises/{name}.py": TEMPLATE for name in NAMES})
+
+
+def make_it_a_handout(root):
+    """The first exercise, without its answers."""
+    settings = re.sub(r"answer = .*", "", FILES["01_un/exercise.toml"])
+    write_tree(root / ".learn/course/01_un", {"exercise.toml": settings, "expected.json": "{}"})

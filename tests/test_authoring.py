@@ -9,11 +9,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from conftest import environment, write_tree
+from conftest import environment, replaced, write_tree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.api import grade_file
 from grader.authoring.add import add_exercise
 from grader.course.course import Course
 from grader.errors import UserError
@@ -88,7 +87,7 @@ def test_the_guide_leads_from_a_solved_file_to_marks(tmp_path, learn):
     assert learn("grade", "class", "--out", "marks", "--course", "library").returncode == 0
     results = json.loads((tmp_path / "marks" / "results.json").read_bytes())
     marks = results["students"][0]["exercises"]
-    assert (marks["02_words"]["score"], marks["03_shelf"]["score"]) == (1, 0.5)
+    assert (marks["02_words"]["score"], marks["03_shelf"]["score"]) == (1, 0.75)
     assert [blank["verdict"] for blank in marks["03_shelf"]["blanks"]] == ["right", "wrong"]
 
 
@@ -152,7 +151,7 @@ def test_a_body_is_waived_by_pasting_the_printed_line(verify):
     toml = "[[blanks]]\nanswer = '''\n    if age < 0:\n        return 0\n    return age\n'''\n"
     files = {
         "template": "def adult(age):\n    ___\n",
-        "checks": 'def test_it(agrees):\n    agrees("adult", [-1, 0, 0.5, 3])\n',
+        "checks": 'def test_it(agrees, rng):\n    agrees("adult", [-1, 0, rng.random(), 3])\n',
     }
     done = verify(toml=toml, **files)
     assert "`if age < 0:` becomes `if age <= 0:`" in flat(done)
@@ -182,7 +181,9 @@ def test_added_checks_are_ready_or_say_what_to_write(tmp_path, learn):
     lines = checks.read_text().splitlines()
     [number] = re.findall(r"checks.py, line (\d+): replace", flat(learn("course", "verify")))
     assert "(x, k)" in lines[int(number) - 2]
-    checks.write_text(checks.read_text().replace("___", "(2, 5)"))
+    completed = replaced(checks.read_text(), "___", "(2, 5), (rng.randint(3, 999), 2)")
+    completed = replaced(completed, "((1, 2),)", "((1, 2),), ((rng.randint(3, 999), 2),)")
+    checks.write_text(replaced(completed, "(agrees)", "(agrees, rng)"))
     done = learn("course", "build", "--out", "handout")
     assert done.returncode == 0, flat(done)
 
@@ -368,9 +369,3 @@ def test_each_tool_of_a_check_catches_its_fault(grader, tools, right, wrong, fai
     result = grader.grade(tools, tools.solution.replace(right, wrong))
     assert [check.name for check in result.checks if not check.passed] == failed
     assert (result.status, result.notes) == ("passed", ()) or failed
-
-
-def test_weights_count_where_the_blanks_cannot_be_found(tools, tmp_path):
-    code = tools.solution.replace("total = sum(prices)", "for total in [sum(prices)]: pass")
-    write_tree(tmp_path, {"tools.py": code.replace('"Total"', '"Sum"')})
-    assert grade_file(tmp_path / "tools.py", course=tools.folder.parent, seed=5)["score"] == 0.75

@@ -1,4 +1,4 @@
-"""Checks are collected once and run for file after file. Nothing carries over."""
+"""Checks run for file after file in one process. Nothing carries over."""
 
 import pytest
 from conftest import write_tree

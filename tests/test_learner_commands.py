@@ -4,7 +4,7 @@ import json
 
 import pytest
 from conftest import filled, write_tree
-from learner_course import NAMES, TEMPLATE, answered, said, save
+from learner_course import NAMES, TEMPLATE, answered, make_it_a_handout, said, save
 from learner_course import small as small
 
 
@@ -177,7 +177,7 @@ def test_solution_asks_first_unless_passed(learn, small):
 
 
 def test_a_handout_has_no_solution(learn, small):
-    write_tree(small, {".learn/course/01_un/expected.json": "{}"})
+    make_it_a_handout(small)
     done = learn("solution", "--yes")
     assert (done.returncode, "without its solutions" in done.stderr) == (2, True)
 

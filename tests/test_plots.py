@@ -6,7 +6,7 @@ import pytest
 from conftest import COURSE, write_tree
 from hypothesis import given
 from hypothesis import strategies as st
-from learner_course import PLOT, answered, said, save
+from learner_course import PLOT, answered, make_it_a_handout, said, save
 from learner_course import small as small
 
 from grader.reports.plot_screen import plot_screen
@@ -57,7 +57,7 @@ def test_a_wrong_curve_is_drawn_over_the_expected_one(learn, small):
 
 
 def test_a_handout_has_no_expected_curve(learn, small):
-    write_tree(small, {".learn/course/01_un/expected.json": "{}"})
+    make_it_a_handout(small)
     save(small, "01_un", answered("8 - 2 * x"))
     rows = "".join(picture(learn("plot")))
     assert "•" in rows and "·" not in rows

@@ -123,7 +123,8 @@ def _plain_endings(suite: Suite, solution: str) -> dict[str, str]:
                 check=failed.check or failed.file, reason=failed.reason
             ),
             _(
-                "The checks must import `{module}`, the template's name, and the solution must pass them."
+                "The checks must import `{module}`, the template's name, and the solution must "
+                "pass them."
             ).format(module=suite.module),
         )
     endings = {_name(suite, report): "passed" for report in reports}

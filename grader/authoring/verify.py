@@ -78,7 +78,8 @@ def _require_distinct_data(exercises: list[Exercise]) -> None:
 def _prove(folder: Path, name: str, seeds: int) -> Proof:
     course, grader = warm_grader(folder, PRACTICE_SEED, "none")
     prover = _Prover(course.exercise(name), grader)
-    problems, weaknesses = list(_left_to_write(prover.exercise)), []
+    problems = list(_left_to_write(prover.exercise))
+    weaknesses: list[str] = []
     if problems:
         return Proof(name, problems, [], 0, 0, 0, 0)
     try:
@@ -226,7 +227,8 @@ class _Prover:
                     "If that is a right answer too, paste this line under the `[blanks.waived]` "
                     "of blank {number}:"
                 ).format(number=blank + 1)
-                yield f"{problem} {advice}\n{tomli_w.dumps({kind: _('why it is right too')}).strip()}"
+                waiver = tomli_w.dumps({kind: _("why it is right too")}).strip()
+                yield f"{problem} {advice}\n{waiver}"
 
     def mutants(self) -> Iterator[str]:
         for index, blank in enumerate(self.exercise.blanks):

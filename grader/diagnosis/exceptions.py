@@ -203,7 +203,8 @@ def explain_stop(stop: Stop, attempt: Attempt) -> Message:
         "signal": message("Your code made Python itself crash."),
         "garbage": message("Your code wrote into the channel that the checks talk through."),
         "oversize": message(
-            "Your code gave a value that is too large: over {size} kB, or {depth} levels deep.",
+            "Your code gave a value that is too large: over {size} kB, or {depth} levels deep, or "
+            "a list that holds itself.",
             size=limits.value_kb,
             depth=limits.value_depth,
         ),

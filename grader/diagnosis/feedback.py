@@ -21,7 +21,6 @@ from grader.diagnosis.values import explain_difference
 from grader.diagnosis.verdicts import Judgement
 from grader.files import printable
 from grader.result import Evidence, Message, Status, message
-from grader.runner.conversation import is_stray
 from grader.runner.exchange import Raised
 from grader.runner.run import Failure, Outcome, Run
 
@@ -293,7 +292,7 @@ class _Adviser:
             notes += map(self._describe, self.changes[:1])
         if self.empty and self.blank is not None and self.outcome is None and not self.syntax_error:
             notes.append(message("Once every blank is filled, you will see an example that fails."))
-        strays = (error for error, _names in self.run.load_errors if is_stray(error))
+        strays = (error for error, _names in self.run.load_errors if error.is_stray)
         return notes + [explain_exception(error, attempt) for error in strays][:2]
 
     def _failing_check(self) -> Evidence | None:

@@ -9,6 +9,18 @@ from grader.runner.exchange import Opaque, Step
 
 _ITEMS = 12
 _LENGTH = 200
+_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_SPELLINGS = {
+    **{f"__{name}__": f"({{0}} {sign} {{1}})" for name, sign in _OPERATORS.items()},
+    **{f"__r{name}__": f"({{1}} {sign} {{0}})" for name, sign in _OPERATORS.items()},
+    **{f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in _COMPARISONS.items()},
+    **{f"__{name}__": f"{name}({{0}})" for name in ("abs", "bool", "len", "next", "repr", "str")},
+    "__contains__": "{1} in {0}",
+    "__getitem__": "{0}[{1}]",
+    "__iter__": "{0}",
+}
+"""Special methods, as a learner would write them."""
 
 
 def show(value: object, digits: int = 6) -> str:
@@ -35,6 +47,14 @@ def _cut(text: str) -> str:
 def _show_step(step: Step | None, depth: int = 6) -> str:
     if step is None or not depth:
         return ""
+    method = step.parent
+    if step.call and method and method.name in _SPELLINGS and not step.call[1]:
+        operands = [
+            _show_step(method.parent, depth - 1),
+            *(_argument(a, depth) for a in step.call[0]),
+        ]
+        if _SPELLINGS[method.name].count("{") == len(operands):
+            return _SPELLINGS[method.name].format(*operands)
     before = _show_step(step.parent, depth - 1)
     if step.call is None:
         return f"{before}.{step.name}" if before else str(step.name)
@@ -61,6 +81,8 @@ def _show(value: Any, digits: int, depth: int) -> str:
     if is_array(value):
         corner = value[(slice(_ITEMS + 1),) * value.ndim]
         return f"array({_show(corner.tolist(), digits, depth)})"
+    if isinstance(value, Opaque) and value.text:
+        return value.text[:_LENGTH]
     if not isinstance(value, list | tuple | set | frozenset | dict):
         return repr(value)
     if not value or not depth:

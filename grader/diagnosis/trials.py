@@ -39,7 +39,8 @@ class Trial(NamedTuple):
     def of(cls, run: Run) -> "Trial":
         checks = tuple(outcome.passed for outcome in run.outcomes)
         opening = None if all(checks) else run.behaviour(checks.index(False) + 1)
-        timed_out = any(o.stop and o.stop.cause == "time" for o in (run, *run.outcomes))
+        stops = (run.stop, *(outcome.stop for outcome in run.outcomes))
+        timed_out = any(stop and stop.cause == "time" for stop in stops)
         return cls(checks, run.behaviour(), opening, timed_out, run.met_the_seal)
 
 

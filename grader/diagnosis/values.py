@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.diagnosis.show import show
+from grader.files import printable
 from grader.result import Message, message
 from grader.runner.compare import NUMBER, Difference, is_array, plain, same
+from grader.runner.exchange import Opaque
 
 
 def explain_difference(difference: Difference) -> Message | None:
@@ -45,11 +47,12 @@ def _explain_kind(expected: Any, got: Any) -> Message | None:
             return message(
                 "A number is expected, and your code gives text. Numbers take no quotes."
             )
-    if repr(type(got)) == repr(type(expected)) or (
-        _is_sequence(got) and isinstance(expected, list | tuple)
+    is_only_the_type = isinstance(got, tuple) and isinstance(expected, list) and same(got, expected)
+    if _type_name(got) == _type_name(expected) or (
+        _is_sequence(got) and isinstance(expected, list | tuple) and not is_only_the_type
     ):
         return None
-    if "function" in show(got) and not isinstance(got, str):
+    if isinstance(got, Opaque) and "function" in got.kind:
         return message("Your code gives a function, not its result. To call it, add `(…)`.")
     if _is_sequence(expected) and isinstance(got, NUMBER):
         return message("Several values are expected, and your code gives a single number.")
@@ -130,8 +133,9 @@ def _is_sequence(value: object) -> bool:
 
 
 def _type_name(value: object) -> str:
-    name = "array" if is_array(value) else type(value).__name__
-    return show(value).strip("<>") if name == "Opaque" else name
+    if isinstance(value, Opaque):
+        return printable(value.kind)
+    return "array" if is_array(value) else type(value).__name__
 
 
 def _shape(value: Any) -> tuple[int, ...]:

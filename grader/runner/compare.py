@@ -90,6 +90,16 @@ def _close(got: Any, expected: complex, tolerance: float) -> bool:
         return False
 
 
+def has_a_tuple_for_a_list(got: Any, expected: Any) -> bool:
+    """For two values that are otherwise the `same`."""
+    if isinstance(got, dict):
+        return any(has_a_tuple_for_a_list(got[key], expected[key]) for key in got)
+    if not isinstance(got, list | tuple):
+        return False
+    is_one = isinstance(got, tuple) and isinstance(expected, list)
+    return is_one or any(map(has_a_tuple_for_a_list, got, expected))
+
+
 def same_text(got: str, expected: str, tolerance: float = TOLERANCE) -> bool:
     """Line by line. Spaces at the end of a line do not count, and numbers have the tolerance."""
     if got == expected:

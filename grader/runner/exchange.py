@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 Call = tuple[tuple[Any, ...], dict[str, Any]]
+_STRAY = frozenset({"EOFError", "SystemExit", "ImportError", "PermissionError"})
 
 
 class Raised(NamedTuple):
@@ -14,6 +15,11 @@ class Raised(NamedTuple):
     line: int | None
     name: str | None
     """The name that a NameError, AttributeError or ImportError is about."""
+
+    @property
+    def is_stray(self) -> bool:
+        """From a line that would work on the learner's own machine, such as a call to `input`."""
+        return not _STRAY.isdisjoint(self.kinds)
 
 
 class Reply(NamedTuple):
@@ -47,10 +53,12 @@ Exchange = tuple[Step, Reply]
 class Opaque:
     """In a record, an object that is not data."""
 
-    __slots__ = ("kind", "step", "identity")
+    __slots__ = ("kind", "step", "identity", "text")
 
     def __init__(self, kind: str, step: Step, identity: int) -> None:
         self.kind, self.step, self.identity = kind, step, identity
+        self.text = ""
+        """Its own `repr`, where a failure shows it."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Opaque) and other.identity == self.identity

@@ -12,10 +12,13 @@ from grader.i18n import _, say
 from grader.result import message
 from grader.runner.compare import Difference, Mismatch, same
 from grader.runner.conversation import Conversation
-from grader.runner.exchange import Exchange
+from grader.runner.exchange import Exchange, Opaque
 from grader.runner.lending import Unsupported
+from grader.runner.output import without_addresses
 from grader.runner.run import Failure
 from grader.sandbox.child import Stopped
+from grader.sandbox.standins import is_stand_in
+from grader.sandbox.wire import copied_as_base
 
 if TYPE_CHECKING:
     from grader.runner.session import Comparison
@@ -31,23 +34,25 @@ _OPERANDS = {
     "assertSetEqual": ("set1", "set2"),
     "assertIs": ("expr1", "expr2"),
 }
-_LOOKED_BACK = 20
+_LOOKED_BACK, _REPRS = 20, 12
 
 
 def failure_of(
     error: BaseException, comparison: "Comparison | None", talk: Conversation, exercise: Exercise
 ) -> Failure:
     # A failing assertion asks for the `repr` of its operands.
-    log = [each for each in talk.log[-_LOOKED_BACK:] if not each[0].is_repr]
-    step, reply = log[-1] if log else (None, None)
+    recent = talk.journal.log[-_LOOKED_BACK:]
+    step, reply = next((each for each in recent[::-1] if not each[0].is_repr), (None, None))
     if isinstance(error, Unsupported):
         return Failure(step, reply, why=error.why)
-    if id(error) in talk.causes:
-        return Failure(*talk.causes[id(error)])
+    if id(error) in talk.journal.causes:
+        return Failure(*talk.journal.causes[id(error)])
     if isinstance(error, ImportError) and reply and reply.raised:
         return Failure(step, reply)
     if isinstance(error, Mismatch):
-        return Failure(*(error.exchange or (step, reply)), _frozen(error.difference, talk))
+        expected, got = (talk.journal.frozen(value) for value in error.difference[:2])
+        difference = error.difference._replace(expected=expected, got=got)
+        return Failure(*(error.exchange or (step, reply)), difference)
     if reply and reply.raised:  # the check caught that exception, then failed for its own reason
         reply = None
     if type(error).__name__ in ("Skipped", "XFailed"):
@@ -55,15 +60,26 @@ def failure_of(
     if not (isinstance(error, AssertionError) or type(error).__name__ == "Failed"):
         return Failure(step, reply, fault=locate(error, exercise))
     if operands := comparison[1:] if comparison and comparison[0] == "==" else _compared(error):
-        return _difference(*map(talk.frozen, operands), talk.log, Failure(step, reply))
+        first, second = _shown(operands, talk)
+        return _difference(first, second, recent, Failure(step, reply))
     if reply and (missed := _NOT_RAISED.match(str(error))):
         return Failure(step, reply, Difference(missed[1] or missed[2], reply.value, about="raises"))
     return Failure(step, reply)
 
 
-def _frozen(difference: Difference, talk: Conversation) -> Difference:
-    expected, got = talk.frozen(difference.expected), talk.frozen(difference.got)
-    return difference._replace(expected=expected, got=got)
+def _shown(value: Any, talk: Conversation) -> Any:
+    """As `Journal.frozen`, with the `repr` of the first few objects."""
+    asked = iter(range(_REPRS))
+
+    def described(thing: Any) -> Opaque:
+        opaque = talk.journal.opaque(thing)
+        if is_stand_in(thing) and next(asked, None) is not None:
+            with contextlib.suppress(Exception):
+                opaque.text = without_addresses(repr(thing))
+        return opaque
+
+    talk.journal.frozen(value)  # it ends the child if the value is too deep
+    return copied_as_base(value, described)
 
 
 def _compared(error: BaseException) -> tuple[Any, ...]:
@@ -77,10 +93,17 @@ def _compared(error: BaseException) -> tuple[Any, ...]:
 
 def _difference(first: Any, second: Any, log: list[Exchange], otherwise: Failure) -> Failure:
     """Which of the two is the learner's? The one that the code gave last, or else the first."""
-    for step, reply in reversed(log[-_LOOKED_BACK:]):
+    for step, reply in reversed(log):
         for got, expected in () if reply.raised else ((first, second), (second, first)):
             if type(got) is type(reply.value) and same(got, reply.value, 0):
                 return Failure(step, reply, Difference(expected, got))
+    # The check made a truth value of the result, as in `assertIs(f(2) > 3, True)`.
+    if (
+        otherwise.reply
+        and isinstance(otherwise.reply.value, int | float | str)
+        and type(first) is bool
+    ):
+        return otherwise
     return otherwise._replace(difference=Difference(second, first))
 
 

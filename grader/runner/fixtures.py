@@ -8,7 +8,14 @@ from typing import Any
 import pytest
 
 from grader.i18n import _
-from grader.runner.compare import TOLERANCE, Difference, Mismatch, same, same_text
+from grader.runner.compare import (
+    TOLERANCE,
+    Difference,
+    Mismatch,
+    has_a_tuple_for_a_list,
+    same,
+    same_text,
+)
 from grader.runner.conversation import Conversation
 from grader.runner.exchange import Exchange, Reply, Step
 from grader.sandbox.standins import is_stand_in
@@ -27,12 +34,12 @@ class Printed:
 
     def __call__(self) -> str:
         """What the learner's code printed in this check, since the last time this was asked."""
-        unseen, self._seen = self._talk.log[self._seen :], len(self._talk.log)
+        unseen, self._seen = self._talk.journal.log[self._seen :], len(self._talk.journal.log)
         return self._whole([reply for _step, reply in unseen])
 
     def _whole(self, replies: list[Reply]) -> str:
         if not all(reply.is_whole for reply in replies):
-            self._talk.refuse(self._talk.cut_output())
+            self._talk.refuse(self._talk.output.too_long())
         return "".join(reply.printed for reply in replies)
 
 
@@ -131,6 +138,8 @@ def _difference(
         raised_it = reply.raised and kind in reply.raised.kinds
         return None if raised_it else Difference(kind, reply.value, about="raises")
     if reply.raised or not same(reply.value, wanted.value, tolerance):
+        return Difference(wanted.value, reply.value)
+    if has_a_tuple_for_a_list(reply.value, wanted.value):
         return Difference(wanted.value, reply.value)
     # A solution that returns nothing has done its job on its arguments, if it changed any.
     if step.call and (with_arguments or (wanted.value is None and wanted.changed)):

@@ -76,8 +76,8 @@ class Importer:
                 if hidden := sys.modules.pop(exercise.module, None):
                     undo.callback(sys.modules.update, {exercise.module: hidden})
                 undo.callback(sys.modules.pop, exercise.module, None)
-                sys.meta_path.insert(0, self)  # type: ignore[arg-type]
-                undo.callback(sys.meta_path.remove, self)  # type: ignore[arg-type]
+                sys.meta_path.insert(0, self)
+                undo.callback(sys.meta_path.remove, self)
                 undo.callback(os.chdir, os.getcwd())
                 os.chdir(exercise.folder)
             before = set(sys.modules)

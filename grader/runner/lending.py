@@ -64,7 +64,7 @@ class Lender(Sharing):
             if not isinstance(value.__self__, types.ModuleType | None):
                 return False
         elif not issubclass(cls, type | types.FunctionType):
-            has_a_value = cls.__hash__ not in (None, object.__hash__) and not callable(value)
+            has_a_value = _hashes_by_value(cls) and not callable(value)
             if not (has_a_value or cls.__name__ == "ufunc"):
                 return False
             value = cls
@@ -150,3 +150,8 @@ class Lender(Sharing):
                     kind=kind,
                 )
             )
+
+
+def _hashes_by_value(cls: Any) -> bool:
+    """By convention, such a value never changes."""
+    return cls.__hash__ not in (None, object.__hash__)

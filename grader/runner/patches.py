@@ -14,7 +14,7 @@ import types
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from grader.sandbox.kinds import kind_of
+from grader.runner.compare import plain
 
 _MISSING = object()
 _OURS_ALONE = frozenset({"stdout", "stderr", "modules", "path", "meta_path", "last_value"})
@@ -72,14 +72,13 @@ class Patches:
     def _passing_on(self, index: int, seed: Callable[..., None]) -> Callable[..., None]:
         def seed_both(*args: Any, **kwargs: Any) -> None:
             seed(*args, **kwargs)
-            value = next(iter([*args, *kwargs.values()]), None)
-            self.seeds[index] = value.item() if kind_of(value) and hasattr(value, "item") else value
+            self.seeds[index] = plain(next(iter([*args, *kwargs.values()]), None))
 
         return seed_both
 
     def changes(self) -> list[tuple[object, ...]]:
         """The arguments of a "patch" request for each name that changed. No value undoes one."""
-        found = []
+        found: list[tuple[object, ...]] = []
         for entry in self._watched:
             space, name, known, first, path = entry
             now = space.get(name, _MISSING)

@@ -237,14 +237,14 @@ def _summary(talk: Conversation, outcomes: list[Outcome], wants_modules: bool) -
         talk.load_reply.printed + talk.load_reply.remarks,
         talk.names,
         modules,
-        talk.met_the_seal,
-        (talk.bytes_read, talk.longest_output),
+        talk.journal.met_the_seal,
+        (talk.bytes_read, talk.output.longest),
     )
 
 
 def _imports_in(code: str) -> list[str]:
     """What its `import` lines may mean, whether or not a run reaches them."""
-    names = []
+    names: list[str] = []
     for package, listed in _IMPORT.findall(code)[:200]:
         imported = [name.split()[0] for name in listed.split(",")[:20] if name.strip()]
         names += [package, *(f"{package}.{name}" for name in imported)] if package else imported

@@ -53,7 +53,11 @@ class Stage:
         self.fixtures.talk = talk
         talk.recording.rewind()
         talk.patches = Patches(job.code, exercise.packages + exercise.given)
-        with _silenced() as talk.sinks, talk.patches.watching(job.seed), self.importer.installed():
+        with (
+            _silenced() as talk.output.sinks,
+            talk.patches.watching(job.seed),
+            self.importer.installed(),
+        ):
             with contextlib.suppress(Stopped):
                 if job.sealed_with is not None:
                     talk.ask(None, "seal", tuple(job.sealed_with))
@@ -72,7 +76,7 @@ class Stage:
         talk, exercise, checks = self.talk, self.exercise, self.job.checks
         items: dict[str, Any] = {}
         try:
-            conftest = exercise.conftest and self.importer.load(exercise.conftest)
+            conftest = self.importer.load(exercise.conftest) if exercise.conftest else None
             stack.enter_context(self.session.fresh(conftest))
             for path in exercise.check_files:
                 is_private = path != exercise.checks
@@ -118,7 +122,8 @@ class Stage:
             self.outcomes.append(self._run_check(check, item, after))
 
     def _run_check(self, check: Check, item: Any, following: Any) -> Outcome:
-        talk, failures = self.talk, []
+        talk = self.talk
+        failures: list[Failure] = []
 
         def on_error(error: BaseException, comparison: Comparison | None) -> None:
             if not (failures or talk.child.stop):
@@ -144,7 +149,7 @@ class Stage:
             return Outcome(check, passed, stop=stop and stop._replace(lines=()))
         failure = Failure(talk.pending) if stop else next(iter(failures), Failure())
         failure = failure._replace(why=talk.unsupported or failure.why)
-        return Outcome(check, passed, None if passed else failure, talk.log, stop)
+        return Outcome(check, passed, None if passed else failure, talk.journal.log, stop)
 
 
 def _child_seed(seed: str) -> int:

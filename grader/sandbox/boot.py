@@ -27,7 +27,6 @@ _REFUSED_EVENTS = frozenset(
     """socket.__new__ subprocess.Popen os.system os.fork os.exec os.posix_spawn os.spawn os.kill
     os.startfile os.remove os.rename os.rmdir os.mkdir os.chmod os.truncate""".split()  # noqa: SIM905
 )
-_THREAD_EVENTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
 _PATIENCE_MS = 1000
 """For so long, a child that has closed its channel may end by itself."""
 
@@ -88,10 +87,15 @@ def _refuse_side_effects() -> None:
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event in _REFUSED_EVENTS or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
             raise PermissionError(1, "Operation not permitted")
-        if event in _THREAD_EVENTS:
-            raise RuntimeError("can't start new thread")
+
+    def no_thread(*_args: object, **_options: object) -> NoReturn:
+        raise RuntimeError("can't start new thread")
 
     sys.addaudithook(audit)
+    # Not every Python announces a new thread to the hook.
+    for module in filter(None, map(sys.modules.get, ("_thread", "threading"))):
+        starters = (name for name in vars(module) if name.lstrip("_").startswith("start_"))
+        vars(module).update(dict.fromkeys([*starters], no_thread))
 
 
 def _serve_forks(own_path: list[str], settings: dict[str, Any], limits: Limits) -> NoReturn:
@@ -162,7 +166,7 @@ def _rehearse(settings: dict[str, Any]) -> None:
     script = b"".join(to_line([verb, args, [], [], [1, None]]) for verb, args in requests)
     for _ in range(12):
         worker = Worker(CHANNEL, 1, settings)
-        worker.requests = io.BufferedReader(io.BytesIO(script))  # type: ignore[type-var]
+        worker.requests = io.BufferedReader(io.BytesIO(script))
         for _request in requests:
             worker.answer(*worker.receive())
         del sys.modules["exercise"]

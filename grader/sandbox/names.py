@@ -35,7 +35,7 @@ _HOMES_OF_DATA = frozenset({"collections", "datetime", "decimal", "fractions"})
 
 
 def _find(module: str, path: str) -> Any:
-    found = sys.modules.get(module) or importlib.import_module(module)
+    found: Any = sys.modules.get(module) or importlib.import_module(module)
     for name in path.split("."):
         found = None if name.startswith("__") else getattr(found, name, None)
     return found
@@ -87,7 +87,11 @@ def is_base(cls: type) -> bool:
 def ancestor(module: str, path: str, given: Collection[str]) -> type | None:
     """The class of ours, such as `Enum`, that `isinstance` must find among a stand-in's."""
     found = _find(module, path) if module in _HOMES_OF_ANCESTORS or module in given else None
-    return found if isinstance(found, type) and found.__module__ == module else None
+    if not isinstance(found, type) or found.__module__ != module:
+        return None
+    # Python does not let a class borrow one that holds data, such as `IntEnum`.
+    holds_data = bool(getattr(found, "__slots__", ())) or any(map(is_base, found.__mro__[:-1]))
+    return None if holds_data else found
 
 
 def lookalike(module: str, path: str) -> type | None:

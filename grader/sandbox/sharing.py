@@ -52,7 +52,7 @@ class Sharing(Codec):
             return self.encode_parts(kind, kind.parts(value), depth)
         if id(value) in self.numbers:
             return {"ref": [self.numbers[id(value)]]}
-        if kind is None or _is_namespace(value):
+        if kind is None:
             return self.encode_object(value, depth)
         parts = kind.parts(value)
         copy = self.encode_parts(kind, parts, depth)
@@ -205,11 +205,6 @@ class Sharing(Codec):
 
     def _drop(self, number: int) -> None:
         del self.numbers[id(self.containers.pop(number)[0])]
-
-
-def _is_namespace(value: object) -> bool:
-    """Python's built-in names hold nothing of the learner's, and are costly to copy."""
-    return value is vars(sys.modules["builtins"])
 
 
 def _changing_part(cls: type, container: Kind | None, is_copy: bool) -> Kind | None:

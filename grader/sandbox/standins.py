@@ -150,7 +150,7 @@ def _setattr(self: object, name: str, value: object) -> None:
     if name not in _LOCAL:
         _remote(type(self)).request("set", self, name, value)
     elif issubclass(type(self), BaseException):
-        BaseException.__setattr__(self, name, value)  # type: ignore[arg-type]
+        BaseException.__setattr__(self, name, value)
     else:
         object.__setattr__(self, name, value)
 

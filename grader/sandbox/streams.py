@@ -67,7 +67,7 @@ class Streams:
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
         self._stdout = sys.stdout
         warnings.simplefilter("always")
-        warnings.showwarning = self._warn
+        vars(warnings)["showwarning"] = self._warn
 
     def _warn(self, text: object, category: type, *_place: object, **_more: object) -> None:
         # With no line number: it would be one of the code without its comments.

@@ -2,13 +2,17 @@
 
 Time is the CPU that the child used plus the time it slept while a reply was due. Time spent
 waiting for a core does not count, so a loaded machine changes no mark.
+
+A check may be patching `open` or `time.sleep` meanwhile, so this thread keeps its own.
 """
 
 import contextlib
 import os
 import signal
+import sys
 import threading
-import time
+from io import open as _open
+from time import monotonic, sleep
 
 from grader.sandbox.child import Cause, Child
 from grader.sandbox.launchers import kill
@@ -32,37 +36,36 @@ class Watchdog(threading.Thread):
     def run(self) -> None:
         while not self.closed.wait(_TICK):
             child = self.child
-            if child and child.status is None and time.monotonic() - child.started > _QUICK_RUN:
+            if child and child.status is None and monotonic() - child.started > _QUICK_RUN:
                 self._follow(child)
 
     def _follow(self, child: Child) -> None:
-        import psutil  # slow to import
-
         try:
             child.overrun = _wait_for_overrun(child)
-        except psutil.Error:  # the child has ended, or /proc hides it: only wall time is left
+        except Exception:  # the child has ended, or /proc hides it: only wall time is left
             child.overrun = _wait_out(child)
         if child.overrun == "time" and not child.process.own_clock and child.status is None:
             with contextlib.suppress(OSError):
                 os.kill(child.process.pid, signal.SIGUSR1)
-            deadline = time.monotonic() + _GRACE
-            while child.status is None and time.monotonic() < deadline:
-                time.sleep(_TICK / 10)
+            deadline = monotonic() + _GRACE
+            while child.status is None and monotonic() < deadline:
+                sleep(_TICK / 10)
         if child.overrun and child.status is None:
             kill(child.process.pid)
 
 
 def _wait_out(child: Child) -> Cause | None:
     for _tick in range(int(child.seconds * _BLIND_FACTOR / _TICK) + 1):
-        time.sleep(_TICK)
+        sleep(_TICK)
         if child.status is not None:
             return None
     return "time"
 
 
 def _wait_for_overrun(child: Child) -> Cause | None:
-    import psutil
+    import psutil  # slow to import
 
+    vars(sys.modules["psutil._common"])["open"] = _open
     process = psutil.Process(child.process.pid)
     # A spawned child keeps its own clock, and has no rlimit to bound its memory.
     spawned = child.process.own_clock
@@ -82,5 +85,5 @@ def _wait_for_overrun(child: Child) -> Cause | None:
             asleep_on = awaited
             if sum(process.cpu_times()[:2]) + asleep > child.seconds:
                 return "time"
-        time.sleep(_TICK)
+        sleep(_TICK)
     return "time"

@@ -205,7 +205,7 @@ def _exports(module: types.ModuleType) -> dict[str, tuple[str, ...]]:
     def origin(value: Any) -> tuple[str, ...]:
         if isinstance(value, types.ModuleType):
             return (value.__name__,)
-        home, name = getattr(value, "__module__", None), getattr(value, "__name__", "")
+        home, name = getattr(value, "__module__", ""), getattr(value, "__name__", "")
         is_imported = home != module.__name__ and isinstance(name, str)
         return (
             (home, name) if is_imported and getattr(sys.modules.get(home), name, 0) is value else ()

@@ -121,7 +121,7 @@ def _call(talk: Conversation, function: object, *args: object, as_data: bool = F
     value, reply = talk.ask(None, "call", function, (), *args)
     if reply.raised:
         raise _Fails(reply.raised)
-    return talk.frozen(value) if as_data else value
+    return talk.journal.frozen(value) if as_data else value
 
 
 def _measure(talk: Conversation, evaluator: object, plot: Plot) -> Trace:
