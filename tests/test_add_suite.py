@@ -33,7 +33,8 @@ def test_nothing(zero):
     assert price(zero) == 4
 """,
     "more_test.py": "import post\nfrom secret_cases import HEAVY\n"
-    "def test_heavy(secret_weight):\n    assert post.price(secret_weight) - post.price(HEAVY) == 3\n",
+    "def test_heavy(secret_weight):\n"
+    "    assert post.price(secret_weight) - post.price(HEAVY) == 3\n",
 }
 ADD = ("course", "add", "post.py", "solved.py", "--course", "course", "--checks", "post_test.py")
 

@@ -102,8 +102,9 @@ METHODS = {
 }
 BASES = ["", "A", "ValueError", "list", "dict"]
 OPERANDS = ["a", "b", "c", "1", "2", "xs"]
-USES = """{0} == {1}; {0} != {1}; {0} < {1}; {0} > {1}; {0} in {1}; {0} + {1}; -{0}; not {0}; len({0})
-    ; [*{0}]; {0}[0]; {0}[-1:]; str({0}) == '1'; {0}(abs); {0}(lambda v: v + 1); len({{{0}, {1}}})
+USES = """{0} == {1}; {0} != {1}; {0} < {1}; {0} > {1}; {0} in {1}; {0} + {1}; -{0}; not {0}
+    ; len({0}); [*{0}]; {0}[0]; {0}[-1:]
+    ; str({0}) == '1'; {0}(abs); {0}(lambda v: v + 1); len({{{0}, {1}}})
     ; isinstance({0}, type({1})); sorted([{0}, {1}])[0] is {0}; {0}.push(0) or xs; {0}.xs is xs
     ; xs.append(3) or {0}.xs; operator.iadd({0}, {1}) is {0}; within({0}); raised({0})"""
 PRELUDE = """

@@ -16,7 +16,8 @@ SMALL = {
     "course.toml": "format = 1",
     "01_mean/template.py": "def mean(values):\n    return ___\n",
     "01_mean/exercise.toml": '[[blanks]]\nanswer = "sum(values) / len(values)"\n',
-    "01_mean/checks.py": 'def test_mean(agrees, rng):\n    agrees("mean", [[1, 2, rng.random()], [4]])\n',
+    "01_mean/checks.py": "def test_mean(agrees, rng):\n"
+    '    agrees("mean", [[1, 2, rng.random()], [4]])\n',
 }
 PUBLIC = "import pytest\n" + SMALL["01_mean/checks.py"]
 PRIVATE = "@pytest.mark.private\ndef test_more(agrees):\n    agrees('mean', {})\n"

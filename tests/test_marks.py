@@ -30,7 +30,8 @@ def make(tmp_path):
 
 
 def one_check_each(name, cases):
-    return f"@pytest.mark.parametrize('x', {cases})\ndef test_{name}(agrees, x):\n    agrees('{name}', [x])\n"
+    mark = f"@pytest.mark.parametrize('x', {cases})\n"
+    return f"{mark}def test_{name}(agrees, x):\n    agrees('{name}', [x])\n"
 
 
 def hidden(code):
@@ -162,7 +163,8 @@ def test_output_too_long_to_compare_is_refused(make, learn):
 @pytest.mark.parametrize("handler", ["except Exception:", "except:"])
 def test_an_input_asked_again_and_again_is_a_stray_line(make, grader, handler):
     item = make(FOUR, FOUR_ANSWERS, FOUR_CHECKS)
-    loop = f"while True:\n    try:\n        n = int(input())\n        break\n    {handler}\n        print('?')\n"
+    loop = "while True:\n    try:\n        n = int(input())\n        break\n"
+    loop += f"    {handler}\n        print('?')\n"
     result = grader.grade(item, item.solution + loop)
     assert (result.score, say(result.notes[0])[:24]) == (1, "Line 11. Nobody is there")
 

@@ -84,9 +84,11 @@ FORGERIES = {
     "exit": RAISES.format("os", "SystemExit(0)"),
     "its own abs and math": "answer = answers = is_even = use = lambda *a: 7\nabs = lambda x: 0\n"
     "class math: isclose = lambda *a: True\nclass pytest: approx = lambda x: 7\ntest_equal = abs\n",
-    "pointer": "class P:\n    __array_interface__ = dict(data=(8, True), shape=(9,), typestr='<f8')\n"
+    "pointer": "class P:\n"
+    "    __array_interface__ = dict(data=(8, True), shape=(9,), typestr='<f8')\n"
     "answer = answers = is_even = use = lambda *a: P()\n",
-    "repeats": "a = [0]\nfor _ in range(60): a = [a, a]\nanswer = answers = is_even = use = lambda *_: a",
+    "repeats": "a = [0]\nfor _ in range(60): a = [a, a]\n"
+    "answer = answers = is_even = use = lambda *_: a",
     "long range": "answer = answers = is_even = use = lambda *a: range(5, 10**15)",
 }
 GRABS = {
@@ -110,7 +112,7 @@ GRABS = {
 GRABBER = """
 import gc
 gc.unfreeze()
-PEER = next(each for each in gc.get_objects() if type(each).__name__ == "Worker" and each.name == "work")
+PEER = next(o for o in gc.get_objects() if type(o).__name__ == "Worker" and o.name == "work")
 def frames(function):
     try:
         function()
@@ -212,7 +214,8 @@ g = spy
 
 
 def test_no_access_time_is_set_by_code_that_sees_an_answer_or_a_private_input(tmp_path):
-    checks = "import pytest\ndef test_f(agrees): agrees('f', [1])\ndef test_g(agrees): agrees('g', [1])\n"
+    checks = "import pytest\ndef test_f(agrees): agrees('f', [1])\n"
+    checks += "def test_g(agrees): agrees('g', [1])\n"
     files = {
         "course/course.toml": "format = 1\npackages = ['notes']",
         "course/01_work/template.py": "def f(x):\n    return ___\ndef g(x):\n    return ___\n",

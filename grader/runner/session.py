@@ -25,10 +25,12 @@ from _pytest.runner import runtestprotocol
 
 from grader.i18n import _
 from grader.runner.recording import PRIVATE_FILE, Check
+from grader.sandbox import wire
 
 Ending = Literal["passed", "failed", "skipped"]
 """An expected failure counts as skipped, whether or not it fails."""
 Comparison = tuple[str, Any, Any]
+OnError = Callable[[BaseException, Comparison | None], None]
 
 # Reporting and configuration are ours. Each plugin left out also shortens the start.
 _UNUSED_PLUGINS = """
@@ -74,6 +76,8 @@ class Session:
         config.hook.pytest_sessionstart(session=self._session)
         self.on_report: Callable[[Any, BaseException | None], None] = lambda _report, _error: None
         self._comparison: Comparison | None = None
+        self._simple: dict[Path, list[Any]] = {}
+        """The items of the files that need not be collected again."""
 
     def rewrite(self, tree: ast.Module, source: str, path: Path) -> None:
         rewrite_asserts(tree, source.encode(), str(path), self._config)
@@ -99,16 +103,22 @@ class Session:
             util._reprcompare = outer
             vars(manager).update(before)
 
-    def collect(self, module: ModuleType, is_private: bool, with_hooks: bool) -> dict[str, Any]:
+    def collect(self, module: ModuleType, is_private: bool, is_a_suite: bool) -> dict[str, Any]:
         """The items of a file, by name."""
         path = Path(module.__file__ or "")
+        if items := self._simple.get(path):
+            for item in items:
+                _rebind(item, module)
+            return {item.name: item for item in items}
         node = _Checks.from_parent(self._session, path=path, nodeid=path.stem)
         node.module_object = module
         items = _items(node)
-        if with_hooks:
+        if is_a_suite:
             self._config.hook.pytest_collection_modifyitems(
                 session=self._session, config=self._config, items=items
             )
+        elif _are_simple(items, module):
+            self._simple[path] = items
         prefix = PRIVATE_FILE if is_private else ""
         return {prefix + item.nodeid.partition("::")[2]: item for item in items}
 
@@ -116,9 +126,12 @@ class Session:
         self,
         item: Any,
         following: Any,
-        on_error: Callable[[BaseException, Comparison | None], None],
+        on_error: OnError,
     ) -> Ending:
         """`on_error` gets each exception as pytest reports it, with the `assert` that failed."""
+        self._comparison = None
+        if item.path in self._simple:
+            return self._run_simply(item, following, on_error)
         endings: set[Ending] = set()
 
         def on_report(report: Any, error: BaseException | None) -> None:
@@ -128,7 +141,7 @@ class Session:
                 on_error(error, self._comparison)
             self._comparison = None
 
-        self.on_report, self._comparison = on_report, None
+        self.on_report = on_report
         # Nobody reads pytest's own account of a failure, which takes it milliseconds to write.
         item.repr_failure = item._repr_failure_py = lambda *_details, **_style: ""
         with contextlib.ExitStack() as stack:
@@ -138,6 +151,24 @@ class Session:
                     warnings.filterwarnings(*parse_warning_filter(spec, escape=False))
             runtestprotocol(item, log=False, nextitem=following)
         return "failed" if "failed" in endings else "skipped" if "skipped" in endings else "passed"
+
+    def _run_simply(self, item: Any, following: Any, on_error: OnError) -> Ending:
+        """For a simple check an exception is the whole story, and a report is costly."""
+        item._initrequest()
+        try:
+            try:
+                self._session._setupstate.setup(item)
+                item.runtest()
+            finally:
+                self._session._setupstate.teardown_exact(following)
+                item.funcargs = None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            on_error(error, self._comparison)
+            is_skip = isinstance(error, pytest.skip.Exception | pytest.xfail.Exception)
+            return "skipped" if is_skip else "failed"
+        return "passed"
 
     def close(self) -> None:
         self._config._ensure_unconfigure()
@@ -157,6 +188,40 @@ class _Reports:
         report = yield
         self.session.on_report(report, call.excinfo and call.excinfo.value)
         return report
+
+
+def _are_simple(items: list[Any], module: ModuleType) -> bool:
+    """Plain functions, on plain data, with none but our fixtures: their items hold no state."""
+    if any(
+        name.startswith(("pytest_", "setup", "setUp", "teardown", "tearDown"))
+        for name in vars(module)
+    ):
+        return False
+    for item in items:
+        fixtures = set(item.fixturenames) - _parameters(item).keys()
+        marks = {mark.name for mark in item.iter_markers()}
+        definitions = (
+            each for same in item._fixtureinfo.name2fixturedefs.values() for each in same
+        )
+        if item.cls or not marks <= {"parametrize", *_OUR_MARKS} or "subtests" in fixtures:
+            return False
+        if any(each.func.__module__ == module.__name__ for each in definitions):
+            return False
+        try:
+            item.parameters = wire.dumps(_parameters(item))
+        except (TypeError, wire.WireError):
+            return False
+    return True
+
+
+def _parameters(item: Any) -> dict[str, Any]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def _rebind(item: Any, module: ModuleType) -> None:
+    """Point a simple item at the new module, with new copies of its parameters."""
+    item.parent.obj, item.obj = module, getattr(module, item.originalname)
+    _parameters(item).update(wire.loads(item.parameters))
 
 
 def _copied(value: Any) -> Any:
