@@ -73,6 +73,8 @@ class Result(NamedTuple):
     output: str = ""
     stuck_on: int | None = None
     """Index of the blank that the headline is about."""
+    can_be_kept: bool = True
+    """False when a later run could differ with the same course: it must then be run again."""
 
     @property
     def has_verdicts(self) -> bool:

@@ -94,6 +94,16 @@ def test_the_limits_follow_the_solution(learn, tmp_path):
         ),
         ("import parcel\ndef test_it(): pass", ["No module named 'parcel'", "must import `post`"]),
         ("def check(): pass", ["finds no check"]),
+        (
+            "def test_it():\n    assert eval(repr(post.price(0.25)))",
+            ["eval(repr", "running a text"],
+        ),
+        (
+            "from threading import Thread\ndef test_it():\n"
+            "    thread = Thread(target=post.price, args=[1])\n"
+            "    thread.start()\n    thread.join()",
+            ["test_it does not run here", "several threads"],
+        ),
         ("def test_it(mocker): pass", ["fixture 'mocker' not found"]),
         (
             "import inspect\ndef test_it():\n    assert 'for' not in inspect.getsource(post.price)",

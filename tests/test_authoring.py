@@ -75,8 +75,8 @@ def test_the_guide_leads_from_a_solved_file_to_marks(tmp_path, learn):
     # Right in the student's own way, and wrong only where a private check looks.
     body = "words = text.lower().split()\n    return {w: words.count(w) for w in words}"
     work = {
-        "02_words.py": files["words.py"].replace("___", body, 1).replace("___", "name.split(' ')"),
-        "03_shelf.py": files["shelf_solved.py"].replace(
+        "03_words.py": files["words.py"].replace("___", body, 1).replace("___", "name.split(' ')"),
+        "04_shelf.py": files["shelf_solved.py"].replace(
             "not self.copies.get(title)", "self.copies[title] < 1"
         ),
     }
@@ -87,8 +87,8 @@ def test_the_guide_leads_from_a_solved_file_to_marks(tmp_path, learn):
     assert learn("grade", "class", "--out", "marks", "--course", "library").returncode == 0
     results = json.loads((tmp_path / "marks" / "results.json").read_bytes())
     marks = results["students"][0]["exercises"]
-    assert (marks["02_words"]["score"], marks["03_shelf"]["score"]) == (1, 0.75)
-    assert [blank["verdict"] for blank in marks["03_shelf"]["blanks"]] == ["right", "wrong"]
+    assert (marks["03_words"]["score"], marks["04_shelf"]["score"]) == (1, 0.75)
+    assert [blank["verdict"] for blank in marks["04_shelf"]["blanks"]] == ["right", "wrong"]
 
 
 def test_a_new_course_builds_in_french_and_is_never_overwritten(tmp_path, learn):

@@ -16,8 +16,7 @@ SMALL = {
     "course.toml": "format = 1",
     "01_mean/template.py": "def mean(values):\n    return ___\n",
     "01_mean/exercise.toml": '[[blanks]]\nanswer = "sum(values) / len(values)"\n',
-    "01_mean/checks.py": "def test_mean(agrees, rng):\n"
-    '    agrees("mean", [[1, 2, rng.random()], [4]])\n',
+    "01_mean/checks.py": 'def test_mean(agrees):\n    agrees("mean", [[1, 2, 6]])\n',
 }
 PUBLIC = "import pytest\n" + SMALL["01_mean/checks.py"]
 PRIVATE = "@pytest.mark.private\ndef test_more(agrees):\n    agrees('mean', {})\n"
@@ -195,12 +194,14 @@ def test_a_lesson_may_name_the_text_to_return(tmp_path):
 
 
 def test_a_course_that_fails_or_leaks_leaves_the_last_handout_alone(tmp_path, learn):
-    write_tree(tmp_path, SMALL)
+    drawn = 'def test_mean(agrees, rng):\n    agrees("mean", [[1, 2, rng.random()]])\n'
+    sound = SMALL | {"01_mean/checks.py": drawn}
+    write_tree(tmp_path, sound)
     assert learn("course", "build", "--out", "h.zip").returncode == 0
     before = (tmp_path / "h.zip").read_bytes()
     weak = {"01_mean/checks.py": 'def test_it(agrees):\n    agrees("mean", [[1]])'}
     for change in (weak, {"01_mean/lesson.md": "sum(values) / len(values)"}):
-        write_tree(tmp_path, SMALL | change)
+        write_tree(tmp_path, sound | change)
         done = learn("course", "build", "--out", "h.zip")
         assert (done.returncode, "Nothing was written" in done.stdout) == (1, True)
         assert (tmp_path / "h.zip").read_bytes() == before

@@ -133,6 +133,8 @@ def test_a_handout_scores_by_the_checks_at_stake(make, learn, check, tmp_path):
         ("xs.sort()", "", "sorted(xs)", False),
         ("xs.sort()", "", "xs[:] = sorted(xs)", True),
         ("print(max(xs))", "", "xs.sort(); print(xs[-1])", True),
+        ("import collections as c; return c.defaultdict(list, a=xs)", "", "return {'a': xs}", True),
+        ("return {1: xs}.values()", "", "return {1: xs[:]}.values()", True),
         ("return sorted(xs)", "", "return tuple(sorted(xs))", False),
         ("return min(xs), max(xs)", "", "return [min(xs), max(xs)]", True),
         ("print(' *\\n**')", "", "print('*\\n**')", False),

@@ -169,7 +169,7 @@ classes = st.recursive(
     max_leaves=3,
 )
 data = (values | numeric_arrays).map(lambda value: json.loads(dumps(value)))
-error_contents = st.just({"tuple": [{"tuple": []}, {"tuple": []}, None]})
+error_contents = st.just({"tuple": [*[{"tuple": []}] * 3, None, None]})
 anything = st.one_of(
     data,
     classes,

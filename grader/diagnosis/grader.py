@@ -63,7 +63,7 @@ class Grader:
     def grade_program(self, exercise: Exercise, code: str) -> Result:
         """For the code of a `Program`. Files that share it share this result, renumbered."""
         try:
-            return self._diagnose(exercise, code)
+            result = self._diagnose(exercise, code)
         except UserError:
             raise
         except Exception as error:  # one file must not stop a class, and gets no zero for it
@@ -74,7 +74,8 @@ class Grader:
                     str(error) if foreseen else f"{type(error).__name__} in the grader"
                 ),
             )
-            return Result(exercise.name, "grader_error", 0.0, why)
+            return Result(exercise.name, "grader_error", 0.0, why, can_be_kept=False)
+        return result._replace(can_be_kept=exercise not in self.runner.reading_elsewhere)
 
     def _diagnose(self, exercise: Exercise, code: str) -> Result:
         run = self.runner.run(exercise, code)

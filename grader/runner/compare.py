@@ -10,11 +10,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.runner.exchange import Exchange
+from grader.sandbox.kinds import kind_of
 from grader.sandbox.standins import is_stand_in
 from grader.sandbox.wire import copied_as_base
 
 TOLERANCE = 1e-8
 NUMBER = (int, float, complex)
+_BY_PARTS = ("deque", "dict_values", "odict_values", "namespace", "StringIO", "BytesIO", "Random")
+"""Their own `==` has no tolerance, or only looks at identity."""
 _NUMBER_IN_TEXT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?)")
 # NumPy 2 prints `np.float64(0.5)` where NumPy 1 prints `0.5`.
 _NUMPY_REPR = re.compile(r"np\.(?:float|u?int|str_)[0-9]*\(([^()]+)\)|np\.(True|False)_")
@@ -77,6 +80,8 @@ def same(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
             and got.keys() == expected.keys()
             and all(same(got[key], value, tolerance) for key, value in expected.items())
         )
+    if type(got) is type(expected) and (kind := kind_of(got)) and kind.tag in _BY_PARTS:
+        return same(kind.parts(got), kind.parts(expected), tolerance)
     return not is_array(got) and bool(got == expected)
 
 

@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Sequence
+from threading import get_ident
 from typing import Any, NoReturn
 
 from grader.result import Message, message
@@ -49,7 +50,7 @@ class Conversation(peer.Peer):
         self._scales = Scales(self.shared, _UNFOLDING * limits.value_kb * 1000, limits.value_depth)
         self._depth = self._repeats = self._changes = 0
         self._bytes_allowed = limits.value_kb * 1000
-        self._has_cells = False
+        self._has_cells, self._thread = False, get_ident()
         self._imported_here: dict[str, tuple[str, ...]] = {}
 
     def load(self, code: str, filename: str, module: str) -> None:
@@ -153,6 +154,8 @@ class Conversation(peer.Peer):
 
     def ask(self, step: Step | None, verb: str, *args: Any) -> tuple[Any, Reply]:
         """The value or the exception, and its record. With a `step`, the record is logged."""
+        if get_ident() != self._thread:
+            self.refuse(message("Not supported: a check that uses your code from several threads."))
         journal, is_outermost, changes = self.journal, not self._depth, self._changes
         for patch in () if self._is_decoding else self.patches.changes():
             self._exchange("patch", patch)

@@ -65,7 +65,7 @@ class Lender(Sharing):
                 return False
         elif not issubclass(cls, type | types.FunctionType):
             has_a_value = _hashes_by_value(cls) and not callable(value)
-            if not (has_a_value or cls.__name__ == "ufunc"):
+            if not (has_a_value or cls.__name__.endswith(("ufunc", "GenericAlias"))):
                 return False
             value = cls
         package = str(value.__module__).partition(".")[0]
@@ -125,10 +125,10 @@ class Lender(Sharing):
         return getattr(target, name)
 
     def _is_offered(self, target: Any, name: str) -> bool:
-        """A public method of the checks' own class or of a mock, or a field of a named tuple."""
+        """An operator, a public method of the checks' own class or of a mock, a tuple's field."""
         cls, mock = type(target), sys.modules.get("unittest.mock")
         if name.startswith("_"):
-            return False
+            return name in standins.SPECIALS and not issubclass(cls, type) and hasattr(cls, name)
         if mock and issubclass(cls, mock.NonCallableMock):
             is_about_the_mock = hasattr(mock.Mock, name) or name == "method_calls"
             return not is_about_the_mock and issubclass(

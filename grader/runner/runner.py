@@ -43,6 +43,8 @@ class Runner:
     def __init__(self, seed: int = PRACTICE_SEED, confinement: Confinement = "none") -> None:
         self.seed = seed
         self.sandbox = Sandbox(confinement)
+        self.reading_elsewhere: set[Exercise] = set()
+        """The exercises whose checks were seen to read a file outside their reach in the course."""
         self._recordings: dict[tuple[Exercise, int], Recording] = {}
 
     @cached_property
@@ -214,6 +216,8 @@ class Runner:
                 with self.sandbox.child(allowance, seconds or exercise.limits.seconds) as child:
                     stage = Stage(pytest, Conversation(child, allowance, recording), job)
                     stage.play()
+                    if stage.audit.read_elsewhere():
+                        self.reading_elsewhere.add(exercise)
                     run = _summary(stage.talk, stage.outcomes, wants_modules or checks is None)
             except SandboxError as error:
                 problem = str(error)

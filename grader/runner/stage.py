@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from grader.course.exercise import Exercise
 from grader.result import message
+from grader.runner.audit import Audit
 from grader.runner.conversation import Conversation
 from grader.runner.failures import failure_of, locate, quote
 from grader.runner.fixtures import Fixtures
@@ -45,6 +46,7 @@ class Stage:
         self.session, self.fixtures = pytest.session, pytest.fixtures
         self.talk, self.job, self.exercise = talk, job, job.exercise
         self.importer = Importer(job.exercise, pytest.sources, talk)
+        self.audit = Audit(job.exercise, talk)
         self.outcomes: list[Outcome] = []
         """Of the checks that were tried. If the child ended early, the others are still to run."""
 
@@ -68,7 +70,7 @@ class Stage:
             if job.checks is not None and (talk.syntax_error or talk.child.stop):
                 self.outcomes = [Outcome(check, False) for check in job.checks]
                 return
-            with contextlib.ExitStack() as stack:
+            with self.audit.listening(), contextlib.ExitStack() as stack:
                 if items := self._collect(stack):
                     self._run(items)
 

@@ -18,7 +18,7 @@ _HOMES_OF_ERRORS = frozenset(
     decimal graphlib io json.decoder numpy.exceptions numpy.linalg queue re sqlite3 statistics
     struct xml.etree.ElementTree zoneinfo._common""".split()  # noqa: SIM905
 )
-_HOMES_OF_ANCESTORS = frozenset({"abc", "collections.abc", "enum", "numbers"})
+_HOMES_OF_ANCESTORS = frozenset({"abc", "collections", "collections.abc", "enum", "numbers"})
 _BASES = frozenset({object, *SCALAR_BASES, *(kind.cls for kind in CONTAINERS)})
 _LOOKALIKES: dict[str, type] = {
     f"builtins.{cls.__name__}": cls
@@ -31,6 +31,8 @@ _LOOKALIKES: dict[str, type] = {
 _HOMES_OF_LOOKALIKES = frozenset(
     {"array", "ipaddress", "itertools", "pathlib", "pathlib._local", "re", "uuid"}
 )
+_MARKERS = {"dataclasses": ("_FIELD", "MISSING")}
+"""Constants that the standard library recognises by their identity."""
 _HOMES_OF_DATA = frozenset({"collections", "datetime", "decimal", "fractions"})
 
 
@@ -60,7 +62,9 @@ def name_of(thing: Any, given: Collection[str]) -> list[str] | None:
     elif type(thing).__module__ in given and hasattr(type(thing), "__members__"):
         path = f"{type(thing).__qualname__}.{thing.name}"
     else:
-        return None
+        module = type(thing).__module__
+        markers = _MARKERS.get(module, ())
+        return next(([module, name] for name in markers if _find(module, name) is thing), None)
     module = thing.__module__
     if type(module) is str and is_known(thing, module, given) and _named(module, path) is thing:
         return [module, path]
@@ -72,6 +76,8 @@ def _named(module: str, path: str) -> Any:
 
 
 def look_up(module: str, path: str, given: Collection[str]) -> Any:
+    if path in _MARKERS.get(module, ()):
+        return _find(module, path)
     if module in given or module in _HOMES_OF_ERRORS or module in _HOMES_OF_DATA:
         thing = _named(module, path)
         if is_known(thing, module, given):
@@ -90,7 +96,7 @@ def ancestor(module: str, path: str, given: Collection[str]) -> type | None:
     if not isinstance(found, type) or found.__module__ != module:
         return None
     # Python does not let a class borrow one that holds data, such as `IntEnum`.
-    holds_data = bool(getattr(found, "__slots__", ())) or any(map(is_base, found.__mro__[:-1]))
+    holds_data = any(is_base(c) or vars(c).get("__slots__") for c in found.__mro__[:-1])
     return None if holds_data else found
 
 

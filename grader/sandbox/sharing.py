@@ -29,6 +29,7 @@ from grader.sandbox.kinds import (
 from grader.sandbox.wire import SCALAR_BASES, Codec, WireError, base_value
 
 _ERROR_FIELDS = ("name", "filename", "filename2")
+_CHAIN = 3
 
 
 class Sharing(Codec):
@@ -45,6 +46,7 @@ class Sharing(Codec):
         self.repeats = 0
         """How many times a container was received by its number."""
         self._next = itertools.count(sign, sign)
+        self._described: dict[int, int] = {}
         self._unsent: list[int] = []
 
     def encode_compound(self, value: Any, kind: Kind | None, depth: int) -> object:
@@ -56,7 +58,7 @@ class Sharing(Codec):
             return self.encode_object(value, depth)
         parts = kind.parts(value)
         copy = self.encode_parts(kind, parts, depth)
-        return {"new": [self._track(next(self._next), value, kind, parts), copy]}
+        return {"new": [self._track(self.new_number(), value, kind, parts), copy]}
 
     def encode_object(self, value: Any, depth: int) -> object:
         if name := names.name_of(value, self.given):
@@ -68,7 +70,7 @@ class Sharing(Codec):
         contents = self.encode(_contents(value, kind), depth - 1)
         name = names.name_of(cls, self.given) if self._is_copied(value) else None
         described = {"named": name} if name else self._encode_class(cls, of_an_object=True)
-        number = self.keep(next(self._next), value)
+        number = self.keep(self.new_number(), value)
         if kind := _changing_part(cls, kind, is_copy=bool(name)):
             self._unsent.append(self._track(number, value, kind, None))
         return {"object": [number, described, contents]}
@@ -82,14 +84,16 @@ class Sharing(Codec):
         )
 
     def _encode_class(self, cls: type, of_an_object: bool = False) -> object:
-        if id(cls) in self.numbers:
-            return {"ref": [self.numbers[id(cls)]]}
-        if names.is_base(cls) and not of_an_object:
-            return {"named": names.name_of(cls, ())}
-        parents = (cls,) if names.is_base(cls) else cls.__bases__
-        bases = [self._encode_class(base) for base in parents]
-        number = next(self._next) if names.is_base(cls) else self.keep(next(self._next), cls)
-        specials = {} if names.is_base(cls) else standins.specials_of(cls)
+        if id(cls) in self._described:
+            return {"ref": [self._described[id(cls)]]}
+        if names.is_base(cls):
+            named = {"named": names.name_of(cls, ())}
+            # A stand-in needs a class of its own, as for a bare `object()`.
+            own = [self.new_number(), cls.__module__, cls.__qualname__, [named], {}]
+            return {"class": own} if of_an_object else named
+        bases = [self._encode_class(base) for base in cls.__bases__]
+        number = self._described[id(cls)] = self.keep(self.new_number(), cls)
+        specials = standins.specials_of(cls)
         return {"class": [number, str(cls.__module__), cls.__qualname__, bases, specials]}
 
     def decode_tagged(self, tag: str, body: list[Any], depth: int) -> Any:
@@ -138,10 +142,10 @@ class Sharing(Codec):
         cls, contents = self.decode_class(details[0], depth), self.decode(details[1], depth - 1)
         base: Any = next(each for each in lineage(cls) if names.is_base(each))
         is_error = issubclass(base, BaseException)
-        if type(cls) is not standins.Mirror and not names.name_of(cls, self.given):
-            raise WireError("not a class of theirs")
-        if type(cls) is not standins.Mirror and not is_error and cls.__module__ not in self.given:
-            raise WireError("not a class of theirs")
+        if type(cls) is not standins.Mirror:
+            is_known = names.name_of(cls, self.given) is not None
+            if not (is_known and (is_error or cls.__module__ in self.given)):
+                raise WireError("not a class of theirs")
         if is_error:
             return _exception(cls, *contents)
         if base in (*SCALAR_BASES, tuple, frozenset):
@@ -157,7 +161,8 @@ class Sharing(Codec):
         return number
 
     def keep(self, number: int, value: object) -> int:
-        self.objects[number], self.numbers[id(value)] = value, number
+        self.objects[number] = value
+        self.numbers.setdefault(id(value), number)
         return number
 
     def new_number(self) -> int:
@@ -216,23 +221,34 @@ def _changing_part(cls: type, container: Kind | None, is_copy: bool) -> Kind | N
 
 def _contents(value: Any, container: Kind | None) -> object:
     """What the object holds for good. What can change follows with the message's changes."""
-    if issubclass(type(value), BaseException):
-        fields = {name: getattr(value, name, None) for name in _ERROR_FIELDS}
-        state = {name: item for name, item in fields.items() if type(item) is str}
-        state |= {} if names.name_of(type(value), ()) is None else vars(value)
-        cause = value.__cause__ and not value.__cause__.__cause__ and value.__cause__
-        return tuple(value.args), tuple(itertools.chain(*state.items())), cause or None
     if container and not container.fill:
         return container.make(container.cls, container.parts(value))
-    return base_value(value)
+    if not issubclass(type(value), BaseException):
+        return base_value(value)
+    fields = {name: getattr(value, name, None) for name in _ERROR_FIELDS}
+    state = {name: item for name, item in fields.items() if type(item) is str}
+    state |= {} if names.name_of(type(value), ()) is None else vars(value)
+    # A long chain of exceptions would be too deep to send.
+    earlier = [_short(value.__cause__), _short(value.__context__)]
+    notes = tuple(map(str, vars(value).get("__notes__", ())))
+    return tuple(value.args), tuple(itertools.chain(*state.items())), notes, *earlier
 
 
-def _exception(cls: Any, args: tuple[Any, ...], state: tuple[Any, ...], cause: Any) -> object:
+def _short(error: BaseException | None) -> BaseException | None:
+    last = error
+    for _link in range(_CHAIN):
+        if last is not None:
+            last = last.__context__ if last.__cause__ is None else last.__cause__
+    return error if last is None else None
+
+
+def _exception(cls: Any, args: Any, state: Any, notes: Any, cause: Any, context: Any) -> object:
     base: Any = next(c for c in lineage(cls) if c.__module__ == "builtins" and names.is_base(c))
     error = base.__new__(cls, *args)
     with contextlib.suppress(TypeError):
         base.__init__(error, *args)
-    for name, item in {**attributes([*state]), "args": args, "__cause__": cause}.items():
-        if name != "__cause__" or cause is not None:
-            BaseException.__setattr__(error, name, item)
+    special = {"__notes__": [*notes] or None, "__cause__": cause, "__context__": context}
+    fields = {**attributes([*state]), "args": args}
+    for name, item in (fields | {k: v for k, v in special.items() if v is not None}).items():
+        BaseException.__setattr__(error, name, item)
     return error

@@ -146,4 +146,6 @@ def _copy_as(kind: Kind, value: Any, other: Callable[[Any], object], depth: int)
     if depth <= 0:
         raise TooLarge("too deep")
     parts = [v if type(v) in SCALARS else copied(v, other, depth - 1) for v in kind.parts(value)]
+    if kind.tag == "defaultdict" and not callable(parts[0]):  # `other` has replaced its factory
+        parts[0] = None
     return kind.make(kind.cls, parts)

@@ -20,7 +20,7 @@ import sys
 import types
 import unittest
 import uuid
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from unittest import mock
 
 import numpy as np
@@ -97,6 +97,8 @@ def test_classes():
     assert not isinstance(Money(1), collections.abc.Iterable)
     assert shop.Square.__bases__ == (shop.Shape,) and inspect.isclass(Basket)
     assert hasattr(Basket, "add") and not hasattr(Basket(), "remove") and "add" in dir(Basket)
+    assert asdict(Money(3)) == {"cents": 3}
+    assert shop.apply(collections.ChainMap, {1: 2}) == {1: 2}
     assert vars(Basket([1])) == {"items": [1], "is_open": False}
     assert [*inspect.signature(shop.take).parameters] == ["iterable", "count"]
     with pytest.raises(TypeError):
@@ -158,7 +160,7 @@ def test_exceptions():
     assert (caught.type, caught.value.args, caught.value.count) == (shop.SoldOut, ("no Emma",), 3)
     with pytest.raises(shop.ShopError) as caught:
         shop.parse("x")
-    assert type(caught.value.__cause__) is ValueError
+    assert type(caught.value.__cause__) is type(caught.value.__context__) is ValueError
 
 
 @pytest.mark.parametrize(
