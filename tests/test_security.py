@@ -209,7 +209,7 @@ def school(tmp_path_factory):
 
 
 def command(root, source, out, *options):
-    course = ["--course", root / "course"]
+    course = ["--course", root / "course", "--exercises", "all"]
     return [*LEARN, "grade", root / source, "--out", root / out, *course, *options]
 
 

@@ -47,7 +47,7 @@ class Patches:
             if name in sys.stdlib_module_names or name in self._packages:
                 self._watch(vars(sys.modules[name]), words, (name,))
         if words & {"environ", "getenv"}:
-            for word in words:
+            for word in filter(str.isascii, words):
                 value = os.environ.get(word, _MISSING)
                 self._watched.append([os.environ, word, value, value, ("os", "environ")])
         try:

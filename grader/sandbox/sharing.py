@@ -92,7 +92,9 @@ class Sharing(Codec):
             own = [self.new_number(), cls.__module__, cls.__qualname__, [named], {}]
             return {"class": own} if of_an_object else named
         bases = [self._encode_class(base) for base in cls.__bases__]
-        number = self._described[id(cls)] = self.keep(self.new_number(), cls)
+        number = self._described[id(cls)] = self.new_number()
+        self.objects[number] = cls
+        self.numbers.setdefault(id(cls), number)  # the other side may have sent this very class
         specials = standins.specials_of(cls)
         return {"class": [number, str(cls.__module__), cls.__qualname__, bases, specials]}
 
@@ -161,8 +163,7 @@ class Sharing(Codec):
         return number
 
     def keep(self, number: int, value: object) -> int:
-        self.objects[number] = value
-        self.numbers.setdefault(id(value), number)
+        self.objects[number], self.numbers[id(value)] = value, number
         return number
 
     def new_number(self) -> int:
