@@ -19,16 +19,20 @@ def grade_file(
 ) -> dict[str, Any]:
     """Grade one file, and give the result as `learn check --json` prints it.
 
-    `exercise` defaults to the file's name, and `course` to the built-in one. `seed` draws the
+    `exercise` defaults to the one in the file, and `course` to the built-in one. `seed` draws the
     checks' random inputs, and 0 is the one that students practise with. The code is confined.
     Where that is impossible the status is `grader_error`, unless the code is `trusted`.
     """
     # Every checks.py imports this module, and needs none of these.
+    from grader.batch.one_file import read_work
     from grader.course.course import Course
     from grader.diagnosis.grader import Grader
     from grader.reports.json_result import as_json
 
     source = Course(Path(course)) if course else Course()
-    chosen = source.exercise(source.resolve(exercise or str(path)))
+    programs, _notices = read_work(source, Path(path), exercise and source.resolve(exercise))
+    if len(programs) > 1:
+        raise ValueError(f"{path} holds several exercises. Name one of: {', '.join(programs)}")
+    name, data = programs.popitem()
     with Grader(seed, "none" if trusted else "landlock+seccomp") as grader:
-        return as_json(grader.grade_file(chosen, Path(path))[0])
+        return as_json(grader.grade_bytes(source.exercise(name), data)[0])

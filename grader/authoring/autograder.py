@@ -24,7 +24,17 @@ apt-get update
 apt-get install -y python3 python3-venv libseccomp2
 # Students' code may run as another user, who must be able to import the course's packages.
 umask 022
-/usr/bin/python3 -m venv venv
+# The Python that the course was verified with. If the image has another, uv installs it.
+python=/usr/bin/python3
+if [ "$($python -c 'import sys; print(*sys.version_info[:2], sep=".")')" != VERSION ]; then
+    tools=$(mktemp -d)
+    $python -m venv "$tools"
+    "$tools/bin/python" -m pip install uv
+    export UV_PYTHON_INSTALL_DIR=/opt/python
+    "$tools/bin/uv" venv --no-project --python VERSION "$tools/probe"
+    python=$(readlink -f "$tools/probe/bin/python")
+fi
+"$python" -m venv venv
 venv/bin/python -m pip install -r source/requirements.txt
 """
 _RUN = """\
@@ -48,11 +58,12 @@ def write_autograder(course: Course, names: Sequence[str], folder: Path) -> dict
     _copy([course.folder / "course.toml", *exercises], course.folder, folder / "course")
     # One secret seed for all submissions, so that the same file always gets the same mark.
     seed = secrets.randbits(53)
+    python = "{}.{}".format(*sys.version_info)
     for name, text in {
-        "setup.sh": _SETUP,
+        "setup.sh": _SETUP.replace("VERSION", python),
         "run_autograder": _RUN,
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(course, names)),
-        "settings.json": json.dumps({"seed": seed, "language": language()}),
+        "settings.json": json.dumps({"seed": seed, "language": language(), "python": python}),
     }.items():
         (folder / name).write_bytes(text.encode())
     with Grader(seed) as grader:

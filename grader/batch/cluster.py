@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from grader.batch.course_files import CourseFiles
 from grader.batch.store import code_fingerprint
 from grader.batch.workforce import Programs, Workforce, accept_confinement, grade_programs
-from grader.course.course import Course
 from grader.errors import UserError
 from grader.i18n import _
 from grader.result import Result
@@ -26,7 +26,7 @@ _unpacked: dict[str, "tempfile.TemporaryDirectory[str]"] = {}
 
 
 @contextmanager
-def cluster_workforce(address: str, course: Course, trust: bool) -> Iterator[Workforce]:
+def cluster_workforce(address: str, course: CourseFiles, trust: bool) -> Iterator[Workforce]:
     with _connect(address) as client:
         confinement = _inspect_workers(client, trust)
         # A task rather than scattered data, so that it outlives the worker that holds it.
@@ -82,10 +82,9 @@ def _describe_worker() -> tuple[str, Confinement, str]:
     return code_fingerprint(), *probe()
 
 
-def _pack(course: Course) -> list[tuple[str, bytes]]:
-    paths = [course.folder / "course.toml"]
-    paths += (path for name in course.names for path in (course.folder / name).rglob("*"))
-    return [(p.relative_to(course.folder).as_posix(), p.read_bytes()) for p in paths if p.is_file()]
+def _pack(files: CourseFiles) -> list[tuple[str, bytes]]:
+    paths = [*files.shared(), *(path for name in files.course.names for path in files.of(name))]
+    return [(path.relative_to(files.course.folder).as_posix(), path.read_bytes()) for path in paths]
 
 
 def _grade(

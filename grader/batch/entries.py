@@ -59,15 +59,21 @@ def disk_entries(path: str) -> list[Entry]:
     try:
         with os.scandir(path) as listing:
             for item in listing:
+                # Names are UTF-8 on disk, even where the locale says ASCII.
+                name = os.fsencode(item.name).decode(errors="surrogateescape")
                 if item.is_file(follow_symlinks=False):
-                    entries.append(File(item.name, partial(_read_from_disk, item.path)))
+                    entries.append(File(name, partial(_read_from_disk, item.path)))
                 elif item.is_dir(follow_symlinks=False):
-                    entries.append(Folder(item.name, partial(disk_entries, item.path)))
+                    entries.append(Folder(name, partial(disk_entries, item.path)))
                 else:
-                    entries.append(_special(item.name))
+                    entries.append(_special(name))
     except OSError as error:
         raise _denied(error) from None
     return sorted(entries, key=lambda entry: entry.name)
+
+
+def disk_file(path: str) -> Entry:
+    return File(os.path.basename(path), partial(_read_from_disk, path))
 
 
 def _read_from_disk(path: str, limit: int) -> bytes:
@@ -120,6 +126,8 @@ def _name_of(info: zipfile.ZipInfo) -> str:
     if not name.isascii() and not info.flag_bits & _UTF8_NAME:
         with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 and does not say so
             return name.encode("cp437").decode()
+        with contextlib.suppress(UnicodeError):  # Windows in western Europe
+            return name.encode("cp437").decode("cp850")
     return name
 
 

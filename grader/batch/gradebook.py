@@ -1,20 +1,22 @@
 """The instructor's Moodle worksheet or Canvas export: who is in it, and their marks filled in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.layouts import Platform, Submission, in_order, tidy
+from grader.batch.layouts import Platform
+from grader.batch.names import plain, tidy
 from grader.batch.notices import Notice, quoted
-from grader.batch.sheets import Row, number_in, plain, read_sheet
+from grader.batch.questions import Instructor, Question
+from grader.batch.sheets import Row, number_in, read_sheet
 from grader.errors import UserError
 from grader.i18n import _
 
 _MOODLE_ID = ("identifier", "identifiant")
 _MOODLE_MARK = ("grade", "note")
 _CANVAS_NAME = ("student", "etudiant", "lastname")
+_CANVAS_KEPT = ("ex", "n a")
 _ID = re.compile(r"\D*?0*([0-9]+)(?:[.,]0+)?")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\(([0-9]+)\)", re.DOTALL)
 
@@ -27,25 +29,38 @@ class Member(NamedTuple):
 
 
 class Gradebook:
-    def __init__(self, path: Path, column: str | None = None) -> None:
-        """`column` names the assignment in a Canvas export, which holds them all."""
+    """A Canvas export holds every assignment: call `choose_column` before using its marks."""
+
+    def __init__(self, path: Path, ours: Mapping[str, float | None] | None = None) -> None:
+        """`ours` has the marks that an earlier run wrote in this very file."""
         advice = _("Give Moodle's grading worksheet, in French or English, or Canvas's export.")
         self.sheet = sheet = read_sheet(path, lambda t: _is_moodle(t) or _is_canvas(t), advice)
         is_moodle = _is_moodle(set(map(plain, sheet.header.cells)))
         self.platform: Platform = "Moodle" if is_moodle else "Canvas"
         self.members: dict[str, Member] = {}
         self.notices: list[Notice] = []
-        if is_moodle:
-            self._read_members(_MOODLE_ID, [sheet.column("full name", "nom complet")])
-            self.column = sheet.column(*_MOODLE_MARK) or 0
-            most = sheet.column("maximum grade", "note maximale")
-            maxima = [m.row.cells[most] for m in self.members.values() if most is not None]
-        else:
+        self.column = sheet.column(*_MOODLE_MARK) or 0 if is_moodle else 0
+        self.column_id: str | None = None
+        """Canvas's number for the assignment."""
+        self._ours = ours or {}
+        self._maximum = sheet.column("maximum grade", "note maximale")
+        self._status = sheet.column("status", "statut")
+        self._changeable = sheet.column("grade can be changed", "la note peut etre modifiee")
+        if not is_moodle:
             self._read_members(("id",), [sheet.column(*_CANVAS_NAME), sheet.column("firstname")])
-            self.column = self._canvas_column(column)
-            maxima = [row.cells[self.column] for row in sheet.rows if _is_points_possible(row)]
-        self.maxima = {number_in(cell) for cell in set(maxima) if cell}
-        self.title = sheet.header.cells[self.column]
+        elif sheet.column("scale", "bareme") is None or self._maximum is not None:
+            self._read_members(_MOODLE_ID, [sheet.column("full name", "nom complet")])
+        else:
+            raise UserError(
+                _("{path} is for a scale of words, so Moodle would skip every mark.").format(
+                    path=path
+                ),
+                _("In the assignment's settings choose points, and download it again."),
+            )
+
+    @property
+    def title(self) -> str:
+        return self.sheet.header.cells[self.column]
 
     def _read_members(self, id_titles: tuple[str, ...], name_columns: list[int | None]) -> None:
         sheet = self.sheet
@@ -61,122 +76,123 @@ class Gradebook:
                 problem = problem.format(id=match[1], line=self.members[match[1]].row.line)
                 raise sheet.error(row, problem, _("Keep one of the two lines."))
             else:
-                group = "" if groups is None else plain(row.cells[groups])
+                group = tidy(row.cell(groups)) if self.platform == "Moodle" else ""
                 self.members[match[1]] = Member(match[1], name, group, row)
 
-    def _canvas_column(self, wanted: str | None) -> int:
-        """The one asked for, or the only one, or the only one that has no marks yet."""
-        titles = self.sheet.header.cells
-        found = {
-            n: m for n, title in enumerate(titles) if (m := _CANVAS_ASSIGNMENT.fullmatch(title))
-        }
+    def assignments(self) -> dict[int, re.Match[str]]:
+        """The title and the id of each of Canvas's assignments, by column."""
+        matches = enumerate(map(_CANVAS_ASSIGNMENT.fullmatch, self.sheet.header.cells))
+        return {n: match for n, match in matches if match and self.platform == "Canvas"}
+
+    def marks_in(self, column: int) -> dict[str, str]:
+        cells = {member.id: member.row.cells[column] for member in self.members.values()}
+        return {key: cell for key, cell in cells.items() if plain(cell) not in ("", *_CANVAS_KEPT)}
+
+    def choose_column(self, wanted: str | None, instructor: Instructor) -> None:
+        """An empty column proves nothing: the final exam has no marks either."""
+        if self.platform == "Moodle":
+            return
+        found = self.assignments()
+        if not found:
+            raise UserError(
+                _("{path} has no column for an assignment.").format(path=self.sheet.path),
+                _("Create the assignment in Canvas, then export the gradebook again."),
+            )
         if wanted:
-            chosen = [
-                n for n, m in found.items() if plain(wanted) in map(plain, (m[0], m[1], m[2]))
-            ]
+            self.column = self._column_called(wanted)
+        elif len(found) == 1:
+            self.column = min(found)
         else:
-            empty = [n for n in found if not any(m.row.cells[n] for m in self.members.values())]
-            chosen = list(found) if len(found) == 1 else empty
-        if len(chosen) == 1:
-            return chosen[0]
-        raise UserError(
-            _("It is not clear which column of {path} takes the marks.").format(
-                path=self.sheet.path
-            ),
-            _("Give `--column` one of: {titles}.").format(
-                titles=quoted([titles[n] for n in found], 40)
-            )
-            if found
-            else _("Create the assignment in Canvas, then export the gradebook again."),
-        )
+            self.column = instructor.ask(self._which_column(), self._column_called)
+        self.column_id = found[self.column][2]
 
-    def scale(self, asked: float | None) -> float:
-        """The gradebook's maximum. On any other, the platform would take wrong marks."""
-        path, maximum = self.sheet.path, next(iter(self.maxima)) if len(self.maxima) == 1 else None
-        if maximum and asked and asked != maximum:
-            raise UserError(
-                _("{path} expects marks out of {maximum:g}.").format(path=path, maximum=maximum),
-                _("Remove `--scale`, or change the maximum on the platform."),
+    def _which_column(self) -> Question:
+        found = self.assignments()
+        counts = {n: len(self.marks_in(n)) for n in found}
+        line = _("{id}: {title} · out of {maximum} · marks in it: {count}")
+        evidence = [
+            line.format(
+                id=match[2],
+                title=tidy(match[1]),
+                maximum=f"{self._maximum_of(n):g}" if self._maximum_of(n) else "?",
+                count=counts[n],
             )
-        if not (scale := maximum or asked):
-            raise UserError(
-                _("{path} does not give one maximum mark.").format(path=path),
-                _("Give it with `--scale`."),
-            )
-        return scale
-
-    def enrol(self, submissions: list[Submission]) -> list[Submission]:
-        """The submissions under the gradebook's names. A group's becomes one for each member."""
-        other = {s.platform for s in submissions} - {None, self.platform}
-        if other:
-            problem = _("The submissions come from {one}, and the gradebook from {other}.")
-            raise UserError(
-                problem.format(one=other.pop(), other=self.platform),
-                _("Download both from the same assignment."),
-            )
-        groups = defaultdict(list)
-        for each in self.members.values():
-            groups[each.group].append(each)
-        enrolled: dict[str, Submission] = {}
-        for submission in submissions:
-            # A group's folder has the group's id, which may also be some participant's.
-            name, member = plain(submission.name), self.members.get(submission.id)
-            is_own = member is not None and plain(member.name) == name
-            team = groups.get(name, []) if name and not is_own else []
-            if member and not team and _is_someone_else(submission, member):
-                text = _("The id {id} is {one} in the submissions, and {other} in the gradebook.")
-                names = {"one": submission.name, "other": member.name}
-                self.notices.append(Notice(text.format(id=member.id, **names)))
-            copies = [
-                submission._replace(id=m.id, name=m.name or submission.name, platform=self.platform)
-                for m in team or ([member] if member else [])
-            ]
-            for found in copies or [submission]:
-                if known := enrolled.get(found.id):
-                    found = found._replace(entries=known.entries + found.entries)
-                enrolled[found.id] = found
-        return in_order(list(enrolled.values()))
-
-    def absent(self, submissions: list[Submission]) -> list[Submission]:
-        """An empty submission for each member who has none."""
-        present = {submission.id for submission in submissions}
-        return [
-            Submission(member.id, member.name or member.id, self.platform, [])
-            for member in self.members.values()
-            if member.id not in present
+            for n, match in found.items()
         ]
+        problem = _("Which column of {path} takes the marks?").format(path=self.sheet.path)
+        return Question(problem, evidence, "--column", found[min(found, key=counts.__getitem__)][2])
 
-    def notice_for(self, student: str, mark: float | None) -> Notice | None:
-        if student not in self.members:
-            return Notice(_("Not in the gradebook, so this mark will not be uploaded."))
-        old = self.members[student].row.cells[self.column]
-        if old and mark is not None and number_in(old) != mark:
-            return Notice(
-                _("The gradebook had {old}, which is replaced.").format(old=quoted([old]))
+    def _column_called(self, wanted: str) -> int:
+        found = self.assignments()
+        chosen = [n for n, match in found.items() if match[2] == wanted] or [
+            n for n, match in found.items() if plain(wanted) in map(plain, (match[0], match[1]))
+        ]
+        if len(chosen) != 1:
+            problem = _("{path} does not have exactly one column {title}.")
+            raise UserError(
+                problem.format(path=self.sheet.path, title=quoted([wanted])),
+                _("Give `--column` one of: {titles}.").format(
+                    titles=quoted([match[0] for match in found.values()], 40)
+                ),
             )
+        return chosen[0]
+
+    @property
+    def maximum(self) -> float | None:
+        """None unless the gradebook gives exactly one."""
+        return self._maximum_of(self.column)
+
+    def _maximum_of(self, column: int) -> float | None:
+        if self.platform == "Moodle":
+            cells = {member.row.cell(self._maximum) for member in self.members.values()}
+        else:
+            cells = {row.cells[column] for row in self.sheet.rows if _is_points_possible(row)}
+        maxima = {number_in(cell) for cell in cells if cell}
+        return maxima.pop() if len(maxima) == 1 else None
+
+    def why_kept(self, student: str) -> Notice | None:
+        """Why this student's cell must stay as it is, if it must."""
+        if (member := self.members.get(student)) is None:
+            return None
+        if plain(member.row.cell(self._changeable)) in ("no", "non"):
+            return Notice(_("The mark is locked in Moodle, so it is left as it was."))
+        if plain(cell := member.row.cells[self.column]) in _CANVAS_KEPT:
+            text = _("Excused, or not given this assignment: {cell} is kept in the gradebook.")
+            return Notice(text.format(cell=quoted([cell])))
         return None
+
+    def notices_for(self, student: str, mark: float | None) -> list[Notice]:
+        if student not in self.members:
+            return [Notice(_("Not in the gradebook, so this mark will not be uploaded."))]
+        notices, row = [], self.members[student].row
+        if plain(row.cell(self._status)).startswith(("draft", "brouillon")):
+            notices.append(Notice(_("A draft in Moodle, never submitted. It was graded as it is.")))
+        old = "" if self._is_ours(student) else row.cells[self.column]
+        if kept := self.why_kept(student):
+            notices.append(kept)
+        elif old and mark is not None and number_in(old) != mark:
+            text = _("The gradebook had {old}, which is replaced.")
+            notices.append(Notice(text.format(old=quoted([old]))))
+        return notices
+
+    def _is_ours(self, student: str) -> bool:
+        old = number_in(self.members[student].row.cells[self.column])
+        return old is not None and old == self._ours.get(student)
 
     def filled(self, marks: Mapping[str, float]) -> bytes:
         sheet = self.sheet
         # Moodle reads numbers in the language of its headers: in English, 12,5 would be 12.
         point = "," if plain(self.title) == "note" else "."
         cells = {
-            self.members[student].row.line: f"{mark:.2f}".replace(".", point)
-            for student, mark in marks.items()
-            if student in self.members
+            member.row.line: f"{marks[key]:.2f}".replace(".", point) if key in marks else ""
+            for key, member in self.members.items()
+            if (key in marks or self._is_ours(key)) and not self.why_kept(key)
         }
         lines = [
             sheet.with_cell(row, self.column, cells[row.line]) if row.line in cells else row.text
             for row in (sheet.header, *sheet.rows)
         ]
         return sheet.newline.join([*lines, ""]).encode(sheet.encoding)
-
-
-def _is_someone_else(submission: Submission, member: Member) -> bool:
-    """The two names share no word. Canvas runs them together, and anonymous marking hides them."""
-    name, words = plain(submission.name), plain(member.name).split()
-    is_hidden = not words or not submission.platform or name in ("participant", "anon")
-    return not is_hidden and not any(word in name for word in words)
 
 
 def _is_moodle(titles: set[str]) -> bool:

@@ -4,16 +4,16 @@ import functools
 import hashlib
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import NamedTuple, TypeVar
 
+from grader.batch.course_files import CourseFiles
 from grader.batch.store import Store, code_fingerprint, fingerprint
 from grader.batch.workforce import Workforce
 from grader.blanks.tokens import program_of
-from grader.course.course import Course
 from grader.diagnosis.grader import read_source
 from grader.errors import UserError
 from grader.i18n import _
@@ -38,11 +38,13 @@ class _Pending(NamedTuple):
 
 
 class Batch:
-    def __init__(self, course: Course, store: Store, seed: int, workforce: Workforce) -> None:
-        self.course, self.store, self.seed, self.workforce = course, store, seed, workforce
+    def __init__(self, files: CourseFiles, store: Store, seed: int, workforce: Workforce) -> None:
+        self.course, self.store, self.seed, self.workforce = files.course, store, seed, workforce
+        self._files = files
         self.newly_graded = 0
         """How many programs had to be run."""
-        self._conditions = f"{seed} {workforce.confinement} {sys.version} {code_fingerprint()}"
+        code = f"{sys.version} {code_fingerprint()} {fingerprint(files.shared())}"
+        self._conditions = f"{seed} {workforce.confinement} {code}"
         self._fingerprint = functools.cache(self._fingerprint_of)
         self._known = functools.lru_cache(maxsize=2000)(self._stored)
         self._chunk: dict[bytes, tuple[str, str]] = {}
@@ -52,12 +54,12 @@ class Batch:
         self._errors: dict[bytes, Result] = {}
 
     def grade(
-        self, students: Iterable[tuple[Who, Mapping[str, bytes | Result]]]
-    ) -> Iterator[tuple[Who, dict[str, Graded]]]:
-        """Each student gives a file, or a ready result, for each exercise. Order is kept."""
-        queue: deque[tuple[Who, dict[str, Graded | _Pending]]] = deque()
+        self, students: Iterable[tuple[Who, Sequence[tuple[str, bytes | Result]]]]
+    ) -> Iterator[tuple[Who, list[Graded]]]:
+        """Each student gives pairs of an exercise and a file or a ready result. Order is kept."""
+        queue: deque[tuple[Who, list[Graded | _Pending]]] = deque()
         for who, files in students:
-            queue.append((who, {name: self._start(name, file) for name, file in files.items()}))
+            queue.append((who, [self._start(name, file) for name, file in files]))
             while not self._finished.empty():
                 self._collect()
             while queue and (len(queue) > _STUDENTS_AHEAD or self._is_ready(queue[0][1])):
@@ -86,24 +88,20 @@ class Batch:
     def _has_room(self) -> bool:
         return len(self._running) < 2 * self.workforce.jobs
 
-    def _is_ready(self, work: dict[str, Graded | _Pending]) -> bool:
-        return not any(
-            type(item) is _Pending and item.key in self._awaited for item in work.values()
-        )
+    def _is_ready(self, work: list[Graded | _Pending]) -> bool:
+        return not any(type(item) is _Pending and item.key in self._awaited for item in work)
 
-    def _finish(
-        self, who: Who, work: dict[str, Graded | _Pending]
-    ) -> tuple[Who, dict[str, Graded]]:
+    def _finish(self, who: Who, work: list[Graded | _Pending]) -> tuple[Who, list[Graded]]:
         while not self._is_ready(work):
             if self._chunk and self._has_room():
                 self._send()
             self._collect()
-        return who, {
-            name: Graded(self._known(item.key).renumbered(item.lines), item.source)
+        return who, [
+            Graded(self._known(item.key).renumbered(item.lines), item.source)
             if isinstance(item, _Pending)
             else item
-            for name, item in work.items()
-        }
+            for item in work
+        ]
 
     def _send(self) -> None:
         with _workers_may_die():
@@ -125,8 +123,7 @@ class Batch:
         return self.store.get(key) or self._errors[key]
 
     def _fingerprint_of(self, name: str) -> str:
-        files = [self.course.folder / "course.toml", *self.course.exercise(name).folder.rglob("*")]
-        return f"{self._conditions} {name} {fingerprint(files)}"
+        return f"{self._conditions} {name} {fingerprint(self._files.of(name))}"
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """From a student's submission to one file for each exercise, and what there is to say of it."""
 
 import functools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,12 +9,24 @@ from grader.batch.layouts import Submission
 from grader.batch.matching import Matcher
 from grader.batch.notices import Notice, quoted, refusal
 from grader.batch.search import Candidate, Search
-from grader.blanks.tokens import program_of
+from grader.blanks.tokens import BLANK, program_of
 from grader.course.course import Course
 from grader.diagnosis.grader import read_source
-from grader.errors import UserError
+from grader.files import composed
 from grader.i18n import _, say
 from grader.result import Result, missing
+
+_MAX_RIVALS = 3
+
+
+class Rival(NamedTuple):
+    """Another file for the same exercise, with another program in it."""
+
+    exercise: str
+    path: str
+    data: bytes
+    is_tied: bool
+    """Neither its name nor its place is a worse claim than that of the chosen file."""
 
 
 class Work(NamedTuple):
@@ -22,6 +34,16 @@ class Work(NamedTuple):
     is_empty: bool
     notices: list[Notice]
     """The student reads these too."""
+    files: dict[str, bytes | Result]
+    """For each exercise, the chosen file or the result of having none."""
+    paths: dict[str, str]
+    rivals: list[Rival]
+
+
+class _Template(NamedTuple):
+    code: str
+    data: bytes
+    blank_lines: list[bytes]
 
 
 class Intake:
@@ -30,91 +52,105 @@ class Intake:
         self.matcher = Matcher(course)
         self._template = functools.cache(self._template_of)
 
-    def assignment(self, submissions: Sequence[Submission]) -> list[str]:
-        """The exercises that someone worked on or, failing that, handed in."""
-        left, handed_in = set(self.course.names), set()
-        for submission in submissions:
-            for name, found in Search(self.matcher, left, submission.entries).candidates.items():
-                handed_in.add(name)
-                if any(self._worked_code(name, candidate) for candidate in found):
-                    left.remove(name)
-            if not left:
-                break
-        names = [name for name in self.course.names if name not in left]
-        if not handed_in:
-            raise UserError(
-                _("No student's file matches an exercise of this course."),
-                _("Give the right course with `--course`, or name the work with `--exercises`."),
-            )
-        return names or [name for name in self.course.names if name in handed_in]
+    def look_over(self, submission: Submission) -> dict[str, bool]:
+        """Each exercise of the course that was handed in, and whether it was worked on."""
+        search = Search(self.matcher, self.course.names, submission.entries)
+        return {
+            name: any(self._is_worked(name, file) for file in found)
+            for name, found in search.candidates.items()
+        }
 
-    def collect(
-        self, submission: Submission, names: Sequence[str]
-    ) -> tuple[Work, dict[str, bytes | Result]]:
+    def collect(self, submission: Submission, names: Sequence[str]) -> Work:
         search = Search(self.matcher, names, submission.entries)
         notices = [refusal(paths, why) for why, paths in search.refused.items()]
-        chosen = {
-            name: self._choose(name, search.candidates[name], notices)
-            for name in names
-            if name in search.candidates
-        }
-        files: dict[str, bytes | Result] = {
-            name: chosen[name].data if name in chosen else missing(name) for name in names
-        }
-        if guessed := [(name, file) for name, file in chosen.items() if file.clue]:
-            notices += _guesses(guessed)
+        files: dict[str, bytes | Result] = {}
+        chosen: dict[str, Candidate] = {}
+        rivals = []
+        for name in names:
+            if name not in search.candidates:
+                files[name] = missing(name)
+                continue
+            chosen[name], *others = self._ranked(name, search.candidates[name], notices)
+            files[name] = self._as_graded(name, chosen[name])
+            rivals += [
+                Rival(name, f.path, self._as_graded(name, f), _claim(f) == _claim(chosen[name]))
+                for f in others[:_MAX_RIVALS]
+            ]
+        notices += _other_names(chosen)
         if search.is_empty:
             notices.append(Notice(_("Nothing was handed in.")))
         if submission.late:
             notices.append(Notice(_("Handed in late. No penalty was applied."), serious=False))
         notices += _left_aside(search, is_lacking=len(chosen) < len(names))
-        return Work(submission, search.is_empty, notices), files
+        paths = {name: file.path for name, file in chosen.items()}
+        return Work(submission, search.is_empty, notices, files, paths, rivals)
 
-    def _choose(self, name: str, found: list[Candidate], notices: list[Notice]) -> Candidate:
+    def _as_graded(self, name: str, file: Candidate) -> bytes:
         exercise = self.course.exercise(name)
-        if len(found) == 1 and 8 < len(found[0].data) <= exercise.limits.file_kb * 1000:
-            return found[0]  # the usual case, with nothing to compare or to say
-        found.sort(key=lambda file: (file.clue, file.path.count("/"), len(file.path), file.path))
+        return composed(file.data, exercise.solution or exercise.template.source)
+
+    def _ranked(self, name: str, found: list[Candidate], notices: list[Notice]) -> list[Candidate]:
+        """The files that differ, the best claim first."""
+        exercise = self.course.exercise(name)
+        data = found[0].data
+        if len(found) == 1 and len(data) <= exercise.limits.file_kb * 1000 and _is_utf8_code(data):
+            return found  # the usual case, with nothing to compare or to say
+        found.sort(key=lambda file: (_claim(file), len(file.path), file.path))
         worked: dict[str, Candidate] = {}
         for file in found:
             if isinstance(source := read_source(exercise, file.data), Result):
                 notices.append(Notice(f"{quoted([file.path])} · {say(source.headline)}"))
-            elif code := self._worked_code(name, file):
+            elif (code := program_of(source).code) != self._template(name).code:
                 worked.setdefault(code, file)
         paths = [file.path for file in worked.values()]
         if len(paths) > 1:
             text = _("Several files differ for {exercise}. Graded: {file}. Not graded: {others}.")
             files = {"file": quoted(paths[:1]), "others": quoted(paths[1:])}
             notices.append(Notice(text.format(exercise=name, **files)))
-        return next(iter(worked.values()), found[0])
+        return list(worked.values()) or found[:1]
 
-    def _worked_code(self, name: str, file: Candidate) -> str | None:
-        """The file's program, unless it is the untouched template or no program at all."""
-        untouched, data = self._template(name)
-        if file.data == data:
-            return None
+    def _is_worked(self, name: str, file: Candidate) -> bool:
+        """Whether the file is a program, and not the untouched template."""
+        template = self._template(name)
+        if file.data == template.data:
+            return False
+        if _is_utf8_code(file.data) and not all(line in file.data for line in template.blank_lines):
+            return True  # the usual case, which is far quicker to tell
         source = read_source(self.course.exercise(name), file.data)
-        code = None if isinstance(source, Result) else program_of(source).code
-        return None if code == untouched else code
+        return not isinstance(source, Result) and _flat(source) != _flat(template.code)
 
-    def _template_of(self, name: str) -> tuple[str, bytes]:
-        source = self.course.exercise(name).template.source
-        return program_of(source).code, source.encode()
+    def _template_of(self, name: str) -> _Template:
+        source = self.matcher.templates[name]
+        code = program_of(source).code
+        lines = [line.encode() for line in code.split("\n") if BLANK in line]
+        return _Template(code, source.encode(), lines)
 
 
-def _guesses(guessed: list[tuple[str, Candidate]]) -> list[Notice]:
-    """What was graded under another name. A file that serves twice deserves a look."""
-    uses = Counter(file.path for _name, file in guessed)
-    notices = []
-    for path, count in uses.items():
-        names = ", ".join(name for name, file in guessed if file.path == path)
-        text = (
-            _("{file} was graded as {exercises}.")
-            if count == 1
-            else _("{file} holds several exercises, and was graded whole for each: {exercises}.")
-        )
-        notices.append(Notice(text.format(file=quoted([path]), exercises=names), count > 1))
-    return notices
+def _flat(source: str) -> list[str]:
+    """The same for a template, and for that template cut into a notebook's cells."""
+    return [line for line in program_of(source).code.split("\n") if line.strip()]
+
+
+def _claim(file: Candidate) -> tuple[int, int]:
+    """The closer name wins, then the shallower folder."""
+    return file.clue, file.path.count("/")
+
+
+def _is_utf8_code(data: bytes) -> bool:
+    text = data.decode(errors="replace")
+    return bool(text.strip("\ufeff \t\r\n\f")) and "\ufffd" not in text and "\0" not in text
+
+
+def _other_names(chosen: dict[str, Candidate]) -> list[Notice]:
+    exercises = defaultdict(list)
+    for name, file in chosen.items():
+        if file.clue:
+            exercises[file.path].append(name)
+    text = _("{file} was graded as {exercises}.")
+    return [
+        Notice(text.format(file=quoted([path]), exercises=", ".join(names)), serious=False)
+        for path, names in exercises.items()
+    ]
 
 
 def _left_aside(search: Search, is_lacking: bool) -> list[Notice]:

@@ -2,13 +2,13 @@
 
 import io
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from grader.batch import canvas_names
 from grader.batch.entries import (
     Entry,
     File,
@@ -20,6 +20,7 @@ from grader.batch.entries import (
     is_clutter,
     zip_entries,
 )
+from grader.batch.names import is_anonymous, tidy
 from grader.batch.notices import Notice, quoted, refusal
 from grader.batch.outputs import is_output_folder
 from grader.course.course import EXERCISE_NAME, fold
@@ -31,13 +32,21 @@ Platform = Literal["Moodle", "Canvas"]
 
 ARCHIVE = re.compile(r"\.(zip|rar|7z|tar|tgz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 # Moodle's default group has no id.
-_MOODLE = re.compile(r"(?P<name>.*?)(_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(_(?P<file>.*))?")
-_CANVAS = re.compile(
-    r"(?P<name>(LATE_)?anon|[^\s.]*?)(?P<late>_LATE)?_(?P<id>[0-9]+|(?<=anon_)[0-9A-Za-z]{5})"
-    r"_([0-9]+_|(?=(text|link)\.html$))(?P<file>.+)"
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(_(?P<id>[0-9]+))?(?P<plugin>_assignsubmission_[a-z]+)(_(?P<file>.*))?",
+    re.DOTALL,
 )
 _PART_OF_ONE_WORK = re.compile(r"(ex|exo|exerci[cs]es?|solutions?|src|tp|td)[ _-]*[0-9]*")
 _MAX_WRAPPERS = 4
+
+
+class Recipient(NamedTuple):
+    """Whom Moodle sends a page of feedback to."""
+
+    id: str
+    name: str
+    members: tuple[str, ...] = ()
+    """For a group, the ids of its students."""
 
 
 class Submission(NamedTuple):
@@ -47,6 +56,8 @@ class Submission(NamedTuple):
     """Set when `id` is the one that this platform knows the student by."""
     entries: list[Entry]
     late: bool = False
+    recipient: Recipient | None = None
+    """None unless it is certain who would get the page."""
 
 
 class ClassList(NamedTuple):
@@ -56,7 +67,10 @@ class ClassList(NamedTuple):
 
 
 @contextmanager
-def open_class(source: Path, out: Path) -> Iterator[ClassList]:
+def open_class(
+    source: Path, out: Path, roster: Mapping[str, str] | None = None
+) -> Iterator[ClassList]:
+    """`roster` has the gradebook's names, by id."""
     if not source.exists():
         raise FileNotFoundError(2, "", str(source))
     if source.resolve() in (out.resolve(), out.resolve() / "feedback"):
@@ -73,7 +87,7 @@ def open_class(source: Path, out: Path) -> Iterator[ClassList]:
         if out.resolve().is_relative_to(source.resolve()):
             ours, *deeper = out.resolve().relative_to(source.resolve()).parts
             top = [e for e in top if e.name != ours or (deeper and not _is_output(e))]
-        found = _recognise(_unwrapped(top, source))
+        found = _recognise(_unwrapped(top, source), roster or {})
         if not found.submissions or _is_one_workspace(found.submissions):
             raise UserError(_("No class was found in {path}.").format(path=source), advice)
         yield found
@@ -96,7 +110,9 @@ def _unwrapped(entries: list[Entry], source: Path) -> list[Entry]:
         except (Unreadable, TooLarge):
             break
         beside = [entry for entry in level if entry is not holders[0]]
-        if not _is_from_platform(inside) and not _may_be_class(inside):
+        # What looks like a folder of marks beside it may be a second student's.
+        is_alone = not any(map(_holds_work, beside))
+        if not _is_from_platform(inside) and not (is_alone and _may_be_class(inside)):
             break
         level = inside + beside
         # On disk, `alice/old/` and `alice/new/` are more likely one student than a class of two.
@@ -131,16 +147,29 @@ def _may_be_class(entries: list[Entry]) -> bool:
 
 
 def _is_from_platform(entries: list[Entry]) -> bool:
-    return any(_MOODLE.fullmatch(entry.name) for entry in entries) or _is_canvas(entries)
+    return any(map(_moodle_parts, entries)) or bool(_canvas_uploads(entries, {}))
 
 
-def _is_canvas(entries: list[Entry]) -> bool:
-    """Most files are named as Canvas does, and an id has one name: `ana_2027_01_x.zip` fails."""
+def _moodle_parts(entry: Entry) -> re.Match[str] | None:
+    """A platform's part of a name comes first. What follows it is the student's to choose."""
+    match = _MOODLE.fullmatch(entry.name)
+    if match and not isinstance(entry, Folder):
+        canvas = canvas_names.ENTRY.fullmatch(entry.name)
+        if canvas and canvas.start("file") <= match.start("plugin") + 1:
+            return None
+    return match
+
+
+def _canvas_uploads(
+    entries: list[Entry], roster: Mapping[str, str]
+) -> dict[str, canvas_names.Upload]:
+    """Empty unless the class is from Canvas, where ids differ: `ana_2027_11_x.zip` is not."""
     visible = [e for e in entries if not is_clutter(e.name)]
-    matches = [m for e in visible if not isinstance(e, Folder) and (m := _CANVAS.fullmatch(e.name))]
-    people = {(match["id"], match["name"]) for match in matches}
-    others = len(visible) - len(matches)
-    return len(matches) >= max(others / 3, 1) and len(people) == len(dict(people))
+    files = (e.name for e in visible if not isinstance(e, Folder) and not _moodle_parts(e))
+    found = canvas_names.uploads(files, roster)
+    people = {(upload.id, upload.name) for upload in found.values()}
+    is_common = 3 * len(found) >= len(visible) - len(found)
+    return found if is_common and 2 * len(dict(people)) > len(people) else {}
 
 
 def _is_output(entry: Entry, depth: int = 3) -> bool:
@@ -156,12 +185,15 @@ def _is_output(entry: Entry, depth: int = 3) -> bool:
     )
 
 
-def _recognise(entries: list[Entry]) -> ClassList:
+def _recognise(entries: list[Entry], roster: Mapping[str, str]) -> ClassList:
     students: dict[str, Submission] = {}
-    notices, strays, canvas = [], [], _is_canvas(entries)
+    notices, strays, canvas = [], [], _canvas_uploads(entries, roster)
     for entry in entries:
         if found := _owner(entry, canvas):
             known = students.setdefault(found.id, found)
+            if known[:3] != found[:3]:  # someone else has this id: never mix their files
+                found = found._replace(id=f"{found.name}_{found.id}", recipient=None)
+                known = students.setdefault(found.id, found)
             if known is not found:
                 known.entries.extend(found.entries)
         elif isinstance(entry, Refused):
@@ -180,17 +212,21 @@ def in_order(submissions: list[Submission]) -> list[Submission]:
     return sorted(submissions, key=lambda submission: (fold(submission.name), submission.id))
 
 
-def _owner(entry: Entry, canvas: bool) -> Submission | None:
+def _owner(entry: Entry, canvas: Mapping[str, canvas_names.Upload]) -> Submission | None:
     """The submission that a top-level entry is, or is a part of."""
     if entry.name.startswith("._"):
         return None
-    if match := _MOODLE.fullmatch(entry.name):
+    if match := _moodle_parts(entry):
         name, part = tidy(match["name"]), _renamed(entry, match["file"] or "")
-        return Submission(match["id"] or name, name, "Moodle" if match["id"] else None, [part])
-    if canvas and not isinstance(entry, Folder) and (match := _CANVAS.fullmatch(entry.name)):
-        late = bool(match["late"]) or match["name"] == "LATE_anon"
-        name, part = tidy(match["name"].removeprefix("LATE_")), _renamed(entry, match["file"])
-        return Submission(match["id"], name, "Canvas", [part], late)
+        if not match["id"]:
+            return Submission(name, name, None, [part])
+        # Since Moodle 4.1, which dropped the folder's last `_`, the id may be that of a group.
+        is_person = match["file"] == "" or is_anonymous(name)
+        recipient = Recipient(match["id"], name) if is_person else None
+        return Submission(match["id"], name, "Moodle", [part], recipient=recipient)
+    if not isinstance(entry, Folder) and (upload := canvas.get(entry.name)):
+        part = _renamed(entry, upload.file)
+        return Submission(upload.id, upload.name, "Canvas", [part], upload.late)
     if not _holds_work(entry) or _is_output(entry):
         return None
     if isinstance(entry, Folder):
@@ -202,7 +238,3 @@ def _owner(entry: Entry, canvas: bool) -> Submission | None:
 def _renamed(entry: Entry, name: str) -> Entry:
     """The entry without the student's name. A student's own folder is left with none."""
     return entry._replace(name=name if name or isinstance(entry, Folder) else entry.name)
-
-
-def tidy(name: str) -> str:
-    return " ".join(printable(unicodedata.normalize("NFC", name)).split())

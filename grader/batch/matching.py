@@ -6,9 +6,10 @@ from collections import Counter
 from enum import IntEnum
 from typing import NamedTuple
 
+from grader.batch.notebooks import DEFINITION
 from grader.blanks.tokens import BLANK
 from grader.course.course import Course, fold, number_of
-from grader.files import decode, read_text
+from grader.files import read_text
 
 _COPY_MARK = re.compile(r"\(\d+\)|\b(copie|copy)\b[ _-]*\d*|(?<![a-z])(v|version)[ _-]?\d+")
 _NUMBERED = re.compile(r"(?<![a-z])(?:ex|exo|exerci[cs]e)[ _.-]*0*([0-9]{1,4})(?![0-9])")
@@ -22,6 +23,7 @@ class Clue(IntEnum):
     TITLE = 1
     LINES = 2
     NUMBER = 3
+    FUNCTIONS = 4
 
 
 class Guess(NamedTuple):
@@ -54,20 +56,55 @@ class Matcher:
             return Guess(Clue.NUMBER if numbered or len(titled) > 1 else Clue.TITLE, (longest,))
         return Guess(Clue.NUMBER, tuple(numbered)) if len(numbered) == 1 else None
 
-    def by_lines(self, data: bytes) -> Guess | None:
+    def exercises_in(self, file_name: str, code: str, is_notebook: bool) -> dict[str, Clue]:
+        """A name that the code bears out stands. Otherwise the code knows better."""
+        named, lines = self.by_name(file_name), self.by_lines(code)
+        held = dict.fromkeys(lines.exercises if lines else (), Clue.LINES)
+        by_name = dict.fromkeys(named.exercises, named.clue) if named else {}
+        defined = Counter(DEFINITION.findall(code))
+        is_titled = named is not None and named.clue <= Clue.TITLE
+        if held.keys() >= by_name.keys() or (
+            not held and (is_titled or all(self._functions[n] <= defined.keys() for n in by_name))
+        ):
+            held |= by_name
+            if is_titled and not is_notebook:
+                return by_name
+        # A function that one of these exercises accounts for is no sign of another.
+        defined.subtract(function for name in held for function in self._functions[name])
+        for name, functions in self._telling_functions.items():
+            if functions <= defined.keys() and any(defined[each] > 0 for each in functions):
+                held.setdefault(name, by_name.get(name, Clue.FUNCTIONS))
+        return held or by_name
+
+    def by_lines(self, code: str) -> Guess | None:
         """The exercises of which the file holds most comments, or most given code."""
-        marks = (self._marks.get(line) for line in _lines(decode(data) or ""))
+        marks = (self._marks.get(line) for line in lines_of(code))
         counts = Counter(mark for mark in marks if mark)
         held = {mark[0] for mark, n in counts.items() if n >= max(self._totals[mark] * 0.6, 2)}
         return Guess(Clue.LINES, tuple(sorted(held))) if held else None
 
     @functools.cached_property
+    def templates(self) -> dict[str, str]:
+        # Reading a whole exercise takes far longer.
+        folder = self.course.folder
+        return {name: read_text(folder / name / "template.py") for name in self.course.names}
+
+    @functools.cached_property
+    def _functions(self) -> dict[str, frozenset[str]]:
+        """The functions and classes that each template defines."""
+        return {name: frozenset(DEFINITION.findall(text)) for name, text in self.templates.items()}
+
+    @functools.cached_property
+    def _telling_functions(self) -> dict[str, frozenset[str]]:
+        counts = Counter(self._functions.values())
+        return {name: each for name, each in self._functions.items() if each and counts[each] == 1}
+
+    @functools.cached_property
     def _marks(self) -> dict[str, tuple[str, bool] | None]:
         """For a line that only one template has: its exercise, and whether it is a comment."""
         marks: dict[str, tuple[str, bool] | None] = {}
-        for name in self.course.names:
-            # Reading a whole exercise takes far longer.
-            for line in _lines(read_text(self.course.folder / name / "template.py")):
+        for name, source in self.templates.items():
+            for line in lines_of(source):
                 if line.startswith("#") or BLANK not in line:
                     marks[line] = None if line in marks else (name, line.startswith("#"))
         return marks
@@ -81,5 +118,5 @@ def _spaced(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W\d_]+|[0-9]+", text), ""])
 
 
-def _lines(text: str) -> set[str]:
+def lines_of(text: str) -> set[str]:
     return {"".join(line.split()) for line in text.split("\n")} - {""}

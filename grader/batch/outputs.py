@@ -117,7 +117,9 @@ class Outputs:
         inside = self.folder.resolve()
         for name in self._ours.keys() - self._current.keys():
             path = self.folder / name
-            found = _digest_of(str(path)) if path.resolve().is_relative_to(inside) else None
+            found = _digest_of(str(path))
+            if found is not None and not path.resolve().is_relative_to(inside):
+                continue
             if found in self._ours[name]:
                 try:
                     path.unlink()
@@ -135,7 +137,7 @@ def _digest_of(path: str) -> str | None:
         with open(path, "rb", buffering=0) as file:
             while block := file.read(65536):
                 digest.update(block)
-    except FileNotFoundError:
+    except (FileNotFoundError, UnicodeError):
         return None
     except OSError:
         return "" if os.path.lexists(path) else None

@@ -1,6 +1,7 @@
 """The instructor's own decisions: points and comments that stand in for the grader's."""
 
-import os
+import csv
+import io
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,16 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.batch.layouts import Submission
-from grader.batch.notices import quoted
-from grader.batch.sheets import Row, Sheet, number_in, plain, read_sheet
+from grader.batch.names import plain
+from grader.batch.notices import quoted, shorten
+from grader.batch.sheets import Row, Sheet, as_text, number_in, read_sheet
 from grader.course.course import Course
 from grader.errors import UserError
-from grader.files import printable, write_atomically
-from grader.i18n import _
+from grader.files import printable
+from grader.i18n import _, language
 
 WHOLE_MARK = ""
 """Stands for the exercise in an override of the whole mark."""
-_REMEMBERED = ".learn-overrides"
+OWN_FILE = "overrides.csv"
+"""In the folder of marks. It is read when no other file was given."""
 _STUDENT = ("student", "eleve", "etudiant", "etudiante")
 _EXERCISE = ("exercise", "exercice")
 _COMMENT = ("comment", "comments", "commentaire", "commentaires")
@@ -30,32 +33,42 @@ class Override(NamedTuple):
     comment: str
 
 
-def remembered_overrides(out: Path) -> Path | None:
-    """The file that the last run used, so that forgetting the option loses no decision."""
-    if not (out / _REMEMBERED).is_file():
-        return None
-    path = out.resolve() / os.fsdecode((out / _REMEMBERED).read_bytes())
-    if not path.is_file():
-        raise UserError(
-            _("These marks were made with the overrides in {path}, which is gone.").format(
-                path=path.resolve()
-            ),
-            _("Give the file with `--overrides`. To drop them, give one with only the header."),
-        )
-    return path.resolve()
+class Overrides(NamedTuple):
+    path: Path
+    by_student: Mapping[str, Mapping[str, Override]]
+    """By id, then by exercise."""
+    separator: str
+    columns: Sequence[int | None] = (0, 1, 2, 3)
+    """Where the file has the student, the exercise, the points and the comment."""
 
+    @classmethod
+    def none_yet(cls, path: Path) -> "Overrides":
+        return cls(path, {}, ";" if language() == "fr" else ",")
 
-def remember_overrides(out: Path, path: Path) -> None:
-    path, out = path.resolve(), out.resolve()
-    # Relative, so that the two can be moved together.
-    kept = os.path.relpath(path, out) if path.drive == out.drive else path
-    write_atomically(out / _REMEMBERED, os.fsencode(kept))
+    def create_file(self) -> None:
+        """So that there is always a file in which to paste a line."""
+        if not self.path.exists():
+            with self.path.open("x", encoding="utf-8-sig", newline="") as file:
+                file.write(_("student,exercise,points,comment") + "\r\n")
+
+    def of(self, student: str) -> Mapping[str, Override]:
+        return self.by_student.get(student, {})
+
+    def line(self, student: str, exercise: str, points: str, comment: str) -> str:
+        """A line to paste in this file. No cell of it is a formula to a spreadsheet."""
+        comment = shorten(" ".join(printable(comment).replace("`", " ").split()), 60)
+        cells = dict(zip(self.columns, (student, exercise, points, comment), strict=True))
+        width = max(n for n in self.columns if n is not None) + 1
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.separator, lineterminator="")
+        writer.writerow(as_text(cells.get(n, "")) for n in range(width))
+        return text.getvalue()
 
 
 def read_overrides(
     path: Path, students: Sequence[Submission], course: Course, maxima: Mapping[str, float]
-) -> dict[str, dict[str, Override]]:
-    """By student's id, then by exercise. `maxima` has each exercise's, and the whole mark's."""
+) -> Overrides:
+    """`maxima` has each exercise's, and the whole mark's."""
     sheet = read_sheet(
         path,
         lambda titles: "points" in titles and all(titles & {*t} for t in (_STUDENT, _EXERCISE)),
@@ -65,7 +78,8 @@ def read_overrides(
     directory = _Directory(students)
     overrides: dict[str, dict[str, Override]] = defaultdict(dict)
     for row in sheet.rows:
-        who, what, points, comment = ("" if n is None else row.cells[n] for n in columns)
+        row = _spread(sheet, row)
+        who, what, points, comment = map(row.cell, columns)
         try:
             student, exercise = directory.find(who), _exercise(what, course, maxima)
             override = Override(_points(points, maxima[exercise]), printable(comment))
@@ -75,11 +89,21 @@ def read_overrides(
         if overrides[student].setdefault(exercise, override) != override:
             problem = _("an earlier line says otherwise for this student and exercise.")
             raise sheet.error(row, problem, _("Keep one of the two lines."))
-    return dict(overrides)
+    return Overrides(path, dict(overrides), sheet.separator, columns)
+
+
+def _spread(sheet: Sheet, row: Row) -> Row:
+    """A line that is pasted into a spreadsheet lands whole in the first cell."""
+    for separator in () if any(row.cells[1:]) else (sheet.separator, ",", ";"):
+        cells = next(csv.reader([row.cells[0].replace("\n", " ")], delimiter=separator))
+        if 3 <= len(cells) <= len(row.cells):
+            cells += [""] * (len(row.cells) - len(cells))
+            return Row(row.line, [cell.strip() for cell in cells], "," + row.cells[0])
+    return row
 
 
 def _refuse_split_number(sheet: Sheet, row: Row, points: str, comment: str) -> None:
-    if sheet.separator == "," and comment.isdigit() and f",{points},{comment}" in row.text:
+    if comment.isdigit() and f",{points},{comment}" in row.text:
         problem = _("`{text}` may be one number or two cells.").format(text=f"{points},{comment}")
         raise sheet.error(row, problem, _("Write decimals with a point."))
 
@@ -121,8 +145,9 @@ class _Directory:
                 self.spellings[_key(spelling)].add(student.id)
 
     def find(self, text: str) -> str:
-        if text in self.names:
-            return text
+        for spelling in (text, text.removeprefix("'")):
+            if spelling in self.names:
+                return spelling
         found = sorted(self.spellings.get(_key(text), ())) if text else []
         if len(found) == 1:
             return found[0]

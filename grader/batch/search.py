@@ -19,8 +19,8 @@ from grader.batch.entries import (
 )
 from grader.batch.layouts import ARCHIVE
 from grader.batch.matching import Clue, Matcher
-from grader.batch.notebooks import notebook_code
 from grader.batch.outputs import is_output_folder
+from grader.batch.programs import PYTHON, programs_in
 from grader.i18n import _
 
 MAX_FILE_MB = 10
@@ -29,7 +29,6 @@ MAX_ENTRIES = 50_000
 MAX_FILES_READ = 500
 MAX_ZIP_DEPTH = 3
 
-_PYTHON = re.compile(r"\.(py|pyw|ipynb)( ?\(\d+\))?(\.txt|\.json)?$", re.IGNORECASE)
 _PLAIN_TEXT = re.compile(r"[^.]*|.*\.txt", re.IGNORECASE)
 _ZIP_ENTRY = b"PK\x01\x02"
 _LIBRARIES = frozenset({"site-packages", "node_modules"})
@@ -95,40 +94,31 @@ class Search:
     def _file(self, file: File, path: str, depth: int, zips: int) -> None:
         if is_clutter(file.name):
             self.clutter.append(path)
-        elif python := _PYTHON.search(file.name):
-            self._code(file, path, is_notebook=python[1].lower() == "ipynb")
+        elif PYTHON.search(file.name):
+            self._code(file, path)
         elif archive := ARCHIVE.search(file.name):
             if archive[1].lower() != "zip":
                 raise Unreadable(_("zip is the only kind of archive that is opened"))
             self._visit(self._unzip(file, zips), path + "/", depth + 1, zips + 1)
         elif (guess := self.matcher.by_name(file.name)) and guess.clue <= Clue.TITLE:
             if _PLAIN_TEXT.fullmatch(file.name):
-                self._code(file, path, is_notebook=False)
+                self._code(file, path)
             else:
                 self.unmatched.append(path)
         else:
             self.unmatched.append(path)
 
-    def _code(self, file: File, path: str, is_notebook: bool) -> None:
-        guess, data = self.matcher.by_name(file.name), None
-        if guess is None or guess.clue > Clue.EXACT_NAME:
-            data = self._read_code(file, is_notebook)
-            lines = self.matcher.by_lines(data)
-            # A name that the lines bear out stands. Otherwise the lines know better.
-            if lines and not (guess and set(guess.exercises) <= set(lines.exercises)):
-                guess = lines
-        if guess is None:
-            self.unmatched.append(path)
-        elif exercises := [name for name in guess.exercises if name in self.wanted]:
-            data = self._read_code(file, is_notebook) if data is None else data
-            for name in exercises:
-                self.candidates[name].append(Candidate(guess.clue, path, data))
-        else:
+    def _code(self, file: File, path: str) -> None:
+        guess = self.matcher.by_name(file.name)
+        if guess and guess.clue == Clue.EXACT_NAME and guess.exercises[0] not in self.wanted:
             self.unwanted.append(path)
-
-    def _read_code(self, file: File, is_notebook: bool) -> bytes:
-        data = self._read(file, MAX_FILE_MB)
-        return notebook_code(data) if is_notebook else data
+            return
+        programs = programs_in(self.matcher, file.name, self._read(file, MAX_FILE_MB))
+        wanted = [name for name in programs if name in self.wanted]
+        for name in wanted:
+            self.candidates[name].append(Candidate(programs[name].clue, path, programs[name].data))
+        if not wanted:
+            (self.unwanted if programs else self.unmatched).append(path)
 
     def _unzip(self, file: File, zips: int) -> list[Entry]:
         if zips >= MAX_ZIP_DEPTH:

@@ -1,4 +1,4 @@
-"""An instructor's CSV file, however a spreadsheet saved it, with each row's own text kept."""
+"""An instructor's CSV or Excel file, however it was saved, with each row's own text kept."""
 
 import codecs
 import csv
@@ -8,7 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.course import fold
+from grader.batch.entries import TooLarge, Unreadable
+from grader.batch.names import plain
+from grader.batch.notices import quoted
+from grader.batch.workbooks import MAX_CELLS, sheets_as_csv
 from grader.errors import UserError
 from grader.files import decode
 from grader.i18n import _
@@ -16,7 +19,6 @@ from grader.i18n import _
 MAX_SHEET_MB = 50
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
-_SPREADSHEET_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"\+?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 
 
@@ -25,6 +27,10 @@ class Row(NamedTuple):
     cells: list[str]
     """Trimmed, and at least as many as the header has."""
     text: str
+
+    def cell(self, column: int | None) -> str:
+        """Empty for a column that the sheet lacks."""
+        return "" if column is None else self.cells[column]
 
 
 class Sheet(NamedTuple):
@@ -63,33 +69,58 @@ def read_sheet(path: Path, is_header: Callable[[set[str]], bool], advice: str) -
     """The separator is the one with which some line near the top is the expected header."""
     with path.open("rb") as file:
         data = file.read(MAX_SHEET_MB * 10**6 + 1)
-    if len(data) > MAX_SHEET_MB * 10**6:
-        problem = _("{path} is larger than {size} MB, the limit.")
-        raise UserError(problem.format(path=path, size=MAX_SHEET_MB), advice)
-    text = None if data.startswith(_SPREADSHEET_FILES) else decode(data)
-    if text is None or "\0" in text:
-        raise UserError(
-            _("{path} is not a CSV file.").format(path=path),
-            _("In your spreadsheet, save it as CSV."),
-        )
     csv.field_size_limit(MAX_SHEET_MB * 10**6)
-    lines = text.split("\n")
-    start = _find_header(lines, is_header)
-    if start is None:
-        # Excel puts whole lines in column A when it expects another separator, and saves them so.
-        lines = "\n".join(
-            ";".join(row).rstrip(";") for row in csv.reader(lines, delimiter=";")
-        ).split("\n")
-        start = _find_header(lines, is_header)
-    if start is None:
+    texts = _texts(path, data, advice)
+    found = {name: table for name, text in texts.items() if (table := _table(text, is_header))}
+    if not found:
         raise UserError(_("{path} does not have the expected columns.").format(path=path), advice)
-    header, *rows = _rows(path, lines, *start)
+    if len(found) > 1:
+        problem = _("Several sheets of {path} have the expected columns: {names}.")
+        raise UserError(problem.format(path=path, names=quoted(list(found))), _("Keep only one."))
+    name, (lines, start, separator) = found.popitem()
+    header, *rows = _rows(path, lines, start, separator)
     is_bare_utf8 = (
         not data.startswith(codecs.BOM_UTF8)
-        and data.decode(errors="replace").replace("\r\n", "\n") == text
+        and data.decode(errors="replace").replace("\r\n", "\n") == texts[name]
     )
-    newline = "\r\n" if data.partition(b"\n")[0].rstrip(b"\0").endswith(b"\r") else "\n"
-    return Sheet(path, start[1], header, rows, newline, "utf-8" if is_bare_utf8 else "utf-8-sig")
+    is_crlf = not name and data.partition(b"\n")[0].rstrip(b"\0").endswith(b"\r")
+    encoding = "utf-8" if is_bare_utf8 else "utf-8-sig"
+    return Sheet(path, separator, header, rows, "\r\n" if is_crlf else "\n", encoding)
+
+
+def _texts(path: Path, data: bytes, advice: str) -> dict[str, str]:
+    """Each sheet of a workbook by its name, or a CSV file's text with none."""
+    try:
+        if len(data) > MAX_SHEET_MB * 10**6:
+            raise TooLarge
+        if data.startswith(b"PK\x03\x04"):
+            return sheets_as_csv(data, MAX_SHEET_MB * 10**6)
+        if (text := decode(data)) is None or "\0" in text:
+            raise Unreadable
+        return {"": text}
+    except TooLarge:
+        problem = _("{path} goes over the limit: {size} MB, and {cells} cells in a workbook.")
+        problem = problem.format(path=path, size=MAX_SHEET_MB, cells=MAX_CELLS)
+        raise UserError(problem, advice) from None
+    except Unreadable:
+        raise UserError(
+            _("{path} cannot be read as a CSV or .xlsx file.").format(path=path),
+            _("In your spreadsheet, save it as one of these, with no password."),
+        ) from None
+
+
+def _table(text: str, is_header: Callable[[set[str]], bool]) -> tuple[list[str], int, str] | None:
+    """The lines, the index of the header, and the separator."""
+    lines = text.split("\n")
+    if start := _find_header(lines, is_header):
+        return lines, *start
+    # Excel puts whole lines in column A when it expects another separator, and saves them so.
+    for outer in ";,":
+        joined = (outer.join(row).rstrip(outer) for row in csv.reader(lines, delimiter=outer))
+        inner = "\n".join(joined).split("\n")
+        if start := _find_header(inner, is_header):
+            return inner, *start
+    return None
 
 
 def _find_header(lines: list[str], is_header: Callable[[set[str]], bool]) -> tuple[int, str] | None:
@@ -128,9 +159,9 @@ def _located(path: Path, line: int, problem: str) -> str:
     return _("{path}, line {line}: {problem}").format(path=path, line=line, problem=problem)
 
 
-def plain(text: str) -> str:
-    """The words of a title or a name, without case, accents or punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    return "'" + cell if cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def number_in(cell: str) -> float | None:
@@ -139,3 +170,9 @@ def number_in(cell: str) -> float | None:
     if "," in text and "." in text:
         text = text.replace(min(",.", key=text.index), "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def read_scale(text: str) -> float:
+    if not 0.01 <= (scale := number_in(text) or 0) < 1e6:
+        raise UserError(_("The maximum mark is a number above zero, such as 20."))
+    return scale

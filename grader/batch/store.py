@@ -5,7 +5,8 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from grader.course.course import BUILT_IN
@@ -28,33 +29,42 @@ class Store:
     """One SQLite file. Its lock also keeps a second run out of the same folder."""
 
     def __init__(self, path: Path) -> None:
-        try:
+        self._path = path
+        with self._guarded():
             self._db = sqlite3.connect(path, timeout=1)
             self._db.executescript(_SCHEMA)
-        except sqlite3.Error as error:
-            raise UserError(
-                _("{path} cannot be used: {error}.").format(path=path, error=error),
-                _("If no other `learn grade` is writing there, delete that file and run again."),
-            ) from None
 
     def seed(self, wanted: int | None = None) -> int:
         """The seed asked for, or else that of the last run, or else a new secret one."""
-        row = self._db.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
-        # 53 bits: the most that a JSON reader is sure to keep.
-        seed = wanted if wanted is not None else int(row[0]) if row else secrets.randbits(53)
-        with self._db:
+        with self._guarded(), self._db:
+            row = self._db.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
+            # 53 bits: the most that a JSON reader is sure to keep.
+            seed = wanted if wanted is not None else int(row[0]) if row else secrets.randbits(53)
             self._db.execute("REPLACE INTO settings VALUES ('seed', ?)", (str(seed),))
         return seed
 
     def get(self, key: bytes) -> Result | None:
-        row = self._db.execute("SELECT result FROM results WHERE key = ?", (key,)).fetchone()
-        return Result.from_json(json.loads(row[0])) if row else None
+        with self._guarded():
+            row = self._db.execute("SELECT result FROM results WHERE key = ?", (key,)).fetchone()
+            return Result.from_json(json.loads(row[0])) if row else None
 
     def put(self, results: Iterable[tuple[bytes, Result]]) -> None:
         """A grader error is not kept: the next run tries again."""
         rows = [(key, json.dumps(r)) for key, r in results if r.status != "grader_error"]
-        with self._db:
+        with self._guarded(), self._db:
             self._db.executemany("REPLACE INTO results VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+            raise UserError(
+                _("{path} cannot be used: {error}.").format(path=self._path, error=error),
+                _("Make room on the disk, or wait for the other `learn grade`, and run again.")
+                if isinstance(error, sqlite3.OperationalError)
+                else _("It only saves time: delete it, and run again."),
+            ) from None
 
     def close(self) -> None:
         self._db.close()

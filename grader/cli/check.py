@@ -1,6 +1,7 @@
 """`learn check`"""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import click
 from grader.cli.learner import find_workspace, open_workspace
 from grader.cli.options import PATH, chosen_course, common_options, exercise_argument
 from grader.errors import UserError
+from grader.files import printable
 from grader.i18n import _
 from grader.result import Result
 
@@ -20,7 +22,12 @@ if TYPE_CHECKING:
 @click.command("check", help=_("Check an exercise, and see which blank is wrong and why."))
 @exercise_argument
 @click.option("--all", "everything", is_flag=True, help=_("Check every exercise."))
-@click.option("--file", type=PATH, metavar=_("FILE"), help=_("Check this file instead of yours."))
+@click.option(
+    "--file",
+    type=PATH,
+    metavar=_("FILE"),
+    help=_("Check this file, notebook or zip instead of yours."),
+)
 @click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
 @common_options
 def command(exercise: str | None, everything: bool, file: Path | None, as_json: bool) -> int:
@@ -29,8 +36,8 @@ def command(exercise: str | None, everything: bool, file: Path | None, as_json: 
 
     if everything and (exercise or file):
         raise UserError(_("`--all` checks every exercise."), _("Give no name and no file with it."))
-    if exercise and not file and exercise.endswith(".py") and Path(exercise).is_file():
-        file = Path(exercise)
+    if exercise and not file and "." in Path(exercise).name and Path(exercise).is_file():
+        file, exercise = Path(exercise), None
     if file:
         # A file can be checked anywhere. Inside a workspace, it is against that one's course.
         workspace = find_workspace(file.resolve().parent) or Workspace(Path.cwd(), chosen_course())
@@ -39,24 +46,56 @@ def command(exercise: str | None, everything: bool, file: Path | None, as_json: 
     with Grader() as grader:
         if everything:
             results = _check_all(workspace, grader, as_json)
+        elif file and not _is_own(workspace, exercise, file):
+            results = _check_file(workspace, grader, exercise, file, as_json)
         else:
             name = workspace.resolve(exercise or (file.name if file else None))
-            results = [_check_one(workspace, grader, name, file, as_json)]
+            results = [_check_own(workspace, grader, name, as_json)]
     statuses = {result.status for result in results}
     return 2 if "grader_error" in statuses else 0 if statuses <= {"passed"} else 1
 
 
-def _check_one(
-    workspace: "Workspace", grader: "Grader", name: str, file: Path | None, as_json: bool
-) -> Result:
+def _is_own(workspace: "Workspace", exercise: str | None, file: Path) -> bool:
+    name = workspace.resolve(exercise) if exercise else file.stem
+    return name in workspace.course.names and file.resolve() == workspace.path(name).resolve()
+
+
+def _check_own(workspace: "Workspace", grader: "Grader", name: str, as_json: bool) -> Result:
     from grader.workspace.checking import check
 
-    is_own = not file or file.resolve() == workspace.path(name).resolve()
-    unchanged = is_own and workspace.is_checked(name)
-    if file and not is_own:
-        result, source = grader.grade_file(workspace.course.exercise(name), file)
-    else:
-        result, source = check(workspace, grader, name)
+    unchanged = workspace.is_checked(name)
+    result, source = check(workspace, grader, name)
+    footer = []
+    if not as_json:
+        from grader.reports.progress_screen import next_steps
+
+        footer = next_steps(workspace, result, unchanged)
+    _show_one(result, source, footer, as_json)
+    return result
+
+
+def _check_file(
+    workspace: "Workspace", grader: "Grader", exercise: str | None, file: Path, as_json: bool
+) -> list[Result]:
+    from grader.batch.one_file import read_work
+
+    course = workspace.course
+    programs, notices = read_work(course, file, exercise and course.resolve(exercise))
+    for notice in notices:
+        click.echo(printable(notice.text), err=True)
+    graded = (grader.grade_bytes(course.exercise(name), data) for name, data in programs.items())
+    if len(programs) > 1:
+        results = _show_each((result for result, _source in graded), as_json)
+        if not as_json and (left := [r.exercise for r in results if r.status != "passed"]):
+            text = _("For details, run the same command with an exercise's name, such as `{name}`.")
+            click.echo("\n" + text.format(name=left[0]))
+        return results
+    result, source = next(graded)
+    _show_one(result, source, [], as_json)
+    return [result]
+
+
+def _show_one(result: Result, source: str, footer: list[str], as_json: bool) -> None:
     if as_json:
         from grader.reports import json_result
 
@@ -64,27 +103,31 @@ def _check_one(
     else:
         from grader.reports.feedback_screen import feedback_screen
         from grader.reports.learner_text import show
-        from grader.reports.progress_screen import next_steps
 
-        footer = next_steps(workspace, result, unchanged) if is_own else []
         show(feedback_screen(result, source, footer))
-    return result
 
 
 def _check_all(workspace: "Workspace", grader: "Grader", as_json: bool) -> list[Result]:
-    from grader.reports import json_result
-    from grader.reports.feedback_screen import status_line
     from grader.reports.learner_text import lines, show
     from grader.reports.progress_screen import summary
     from grader.workspace.checking import check_all
 
+    results = _show_each(check_all(workspace, grader), as_json)
+    if not as_json:
+        show(lines("", summary(results)))
+    return results
+
+
+def _show_each(checked: Iterable[Result], as_json: bool) -> list[Result]:
+    from grader.reports import json_result
+    from grader.reports.feedback_screen import status_line
+    from grader.reports.learner_text import lines, show
+
     results = []
-    for result in check_all(workspace, grader):
+    for result in checked:
         results.append(result)
         if not as_json:
             show(lines(status_line(result)))
     if as_json:
         print(json.dumps([json_result.as_json(result) for result in results]))
-    else:
-        show(lines("", summary(results)))
     return results

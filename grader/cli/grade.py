@@ -5,16 +5,9 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import PATH, chosen_course, common_options
-from grader.i18n import _
-
-
-def _positive(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    from grader.batch.sheets import number_in
-
-    if text is not None and not 0.01 <= (number_in(text) or 0) < 1e6:
-        raise click.BadParameter(_("give a number above zero, such as 20."))
-    return None if text is None else number_in(text)
+from grader.cli.options import PATH, chosen_course, chosen_language, common_options
+from grader.errors import UserError
+from grader.i18n import _, set_language
 
 
 @click.command(
@@ -25,18 +18,18 @@ def _positive(_context: click.Context, _option: click.Parameter, text: str | Non
         "folder or zip for each student."
     ),
 )
-@click.argument("source", type=PATH)
+@click.argument("source", type=PATH, required=False)
 @click.option(
     "--out",
     type=PATH,
     required=True,
     metavar=_("FOLDER"),
-    help=_("Where to write the marks and feedback."),
+    help=_("Where to write the marks and feedback. It remembers SOURCE and the options."),
 )
 @click.option(
     "--exercises",
     metavar="01-05,09",
-    help=_("The assignment. By default, the exercises that someone worked on."),
+    help=_("The exercises that were set, or `all`. Asked for if the students' files differ."),
 )
 @click.option(
     "--gradebook",
@@ -48,14 +41,13 @@ def _positive(_context: click.Context, _option: click.Parameter, text: str | Non
 @click.option(
     "--scale",
     metavar="N",
-    callback=_positive,
     help=_("The maximum mark. By default the gradebook's, or 100."),
 )
 @click.option(
     "--overrides",
     type=PATH,
     metavar=_("FILE"),
-    help=_("Your own points, in a CSV file: student, exercise, points, comment."),
+    help=_("Your own points, in a CSV or .xlsx file: student, exercise, points, comment."),
 )
 @click.option(
     "--jobs",
@@ -77,56 +69,73 @@ def _positive(_context: click.Context, _option: click.Parameter, text: str | Non
 )
 @common_options
 def command(
-    source: Path,
+    source: Path | None,
     out: Path,
     exercises: str | None,
     gradebook: Path | None,
     column: str | None,
-    scale: float | None,
+    scale: str | None,
     overrides: Path | None,
     jobs: int | None,
     scheduler: str | None,
     seed: int | None,
     trust: bool,
 ) -> int:
-    from grader.batch.assignment import Assignment
-    from grader.batch.gradebook import Gradebook
+    from grader.batch.changes import changes
+    from grader.batch.course_files import CourseFiles
     from grader.batch.grading import Batch
     from grader.batch.layouts import open_class
+    from grader.batch.memory import Options, recall, remember, remember_marks
     from grader.batch.outputs import STORE, Outputs
-    from grader.batch.overrides import remember_overrides, remembered_overrides
+    from grader.batch.plan import Plan
+    from grader.batch.sheets import read_scale
     from grader.batch.store import Store
     from grader.batch.workforce import local_workforce
+    from grader.cli.interview import Interview
     from grader.course.course import BUILT_IN, Course
     from grader.reports.class_files import write_class
     from grader.reports.class_screen import show_summary, with_progress
 
-    course = Course(chosen_course() or BUILT_IN)
+    memory, language = recall(out), chosen_language()
+    if memory.options.language and not language:
+        set_language(memory.options.language)
+    maximum = None if scale is None else read_scale(scale)
+    given = Options(source, chosen_course(), gradebook, overrides, column, maximum, seed, language)
+    options = given.over(memory.options)
+    if options.source is None:
+        raise UserError(
+            _("There is nothing to grade."),
+            _("Give the zip that the platform made, or a folder with one folder for each student."),
+        )
+    course = Course(options.course or BUILT_IN)
+    files = CourseFiles(course, [out, options.source, options.gradebook, options.overrides])
     if scheduler:
         from grader.batch.cluster import cluster_workforce
 
-        hired = cluster_workforce(scheduler, course, trust)
+        hired = cluster_workforce(scheduler, files, trust)
     else:
         hired = local_workforce(course.folder, jobs, trust)
     with contextlib.ExitStack() as stack:
         # First, so that workers are forked from a small process that holds no student's data.
         workforce = stack.enter_context(hired)
-        found = stack.enter_context(open_class(source, out))
-        book = Gradebook(gradebook, column) if gradebook else None
-        overrides = overrides or remembered_overrides(out)
-        assignment = Assignment(course, found, exercises, scale, book, overrides)
+        plan = Plan(out, memory, given, Interview())
+        found = stack.enter_context(open_class(options.source, out, plan.roster))
+        assignment, memory = plan.settle(course, found, exercises)
 
         out.mkdir(parents=True, exist_ok=True)
         store = stack.enter_context(contextlib.closing(Store(out / STORE)))
         outputs = stack.enter_context(Outputs(out))
-        if overrides:
-            remember_overrides(out, overrides)
-        seed = store.seed(seed)
-        batch = Batch(course, store, seed, workforce)
+        seed = store.seed(options.seed)
+        remember(out, memory._replace(options=memory.options._replace(seed=seed)))
+        assignment.overrides.create_file()
+        batch = Batch(files, store, seed, workforce)
         graded = stack.enter_context(
             with_progress(assignment.grade(batch), len(assignment.submissions))
         )
         conditions = {"seed": seed, "confinement": workforce.confinement}
         outcome = write_class(assignment, graded, outputs, conditions)
-    show_summary(assignment, outcome, out, outputs.placed, batch.newly_graded)
+        marks = assignment.to_remember(outcome.students)
+        remember_marks(out, marks)
+    changed = changes(plan.last, marks) if plan.last else None
+    show_summary(assignment, outcome, changed, outputs, batch.newly_graded)
     return 2 if outcome.has_errors else 0

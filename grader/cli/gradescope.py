@@ -12,7 +12,7 @@ from grader.course.course import Course
 from grader.diagnosis.grader import Grader
 from grader.errors import UserError
 from grader.files import printable, write_atomically
-from grader.i18n import say, set_language
+from grader.i18n import _, say, set_language
 from grader.reports.gradescope import as_gradescope
 from grader.result import Result
 
@@ -33,13 +33,14 @@ def _grade(root: Path) -> None:
     output = root / "results" / "results.json"
     output.parent.mkdir(exist_ok=True)
     output.unlink(missing_ok=True)
+    _require_python(settings["python"])
     course = Course(root / "source" / "course")
     confinement = confine(root, course)
     submission = Submission("", "", None, disk_entries(str(root / "submission")))
-    work, files = Intake(course).collect(submission, course.names)
+    work = Intake(course).collect(submission, course.names)
     results = []
     with Grader(settings["seed"], confinement) as grader:
-        for name, file in files.items():
+        for name, file in work.files.items():
             exercise = course.exercise(name)
             result = file if isinstance(file, Result) else grader.grade_bytes(exercise, file)[0]
             if result.status == "grader_error":
@@ -47,3 +48,11 @@ def _grade(root: Path) -> None:
             results.append(result)
     report = as_gradescope(course, results, [notice.text for notice in work.notices])
     write_atomically(output, json.dumps(report | {"extra_data": {"confinement": confinement}}))
+
+
+def _require_python(version: str) -> None:
+    """Under an older one, right code in newer syntax would get a zero."""
+    running = "{}.{}".format(*sys.version_info)
+    if running != version:
+        problem = _("The course was verified with Python {version}, and this is Python {running}.")
+        raise UserError(problem.format(version=version, running=running), _("Run `setup.sh`."))

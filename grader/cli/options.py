@@ -13,14 +13,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def _remember_course(context: click.Context, _option: click.Parameter, value: Path | None) -> None:
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value is not None:
-        context.meta["course"] = value
+        context.meta[str(option.name)] = value
 
 
 def chosen_course() -> Path | None:
     """The value of `--course`."""
     return click.get_current_context().meta.get("course")
+
+
+def chosen_language() -> str | None:
+    """The value of `--lang`."""
+    return click.get_current_context().meta.get("lang")
 
 
 def language_option(command: F) -> F:
@@ -29,6 +34,7 @@ def language_option(command: F) -> F:
         "--lang",
         type=click.Choice(LANGUAGES),
         expose_value=False,
+        callback=_remember,
         help=_("Language of the messages."),
     )(command)
 
@@ -39,7 +45,7 @@ def common_options(command: F) -> F:
         type=PATH,
         metavar=_("FOLDER"),
         expose_value=False,
-        callback=_remember_course,
+        callback=_remember,
         help=_("Use this course instead of the built-in one."),
     )(language_option(command))
 

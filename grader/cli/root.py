@@ -67,6 +67,9 @@ def run() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         _complain(_explain(error))
+    except UnicodeEncodeError as error:
+        text = _("This system's locale cannot spell {name}. Set `PYTHONUTF8=1`, and run again.")
+        _complain(text.format(name=error.object[:200]))
     with contextlib.suppress(OSError):
         sys.stdout.flush()
     return 2

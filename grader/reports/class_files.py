@@ -2,19 +2,17 @@
 
 import json
 import re
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from grader.batch.assignment import Assignment, Marked
-from grader.batch.grading import Graded
-from grader.batch.intake import Work
-from grader.batch.layouts import Submission
+from grader.batch.assignment import Assignment, Marked, Student
+from grader.batch.names import plain
 from grader.batch.notices import Notice
 from grader.batch.outputs import Outputs
-from grader.batch.sheets import plain
 from grader.batch.tally import Tally
 from grader.i18n import _
 from grader.reports import figures
@@ -27,8 +25,6 @@ from grader.result import Result
 
 RESULTS_FORMAT = 1
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
-# Moodle's older downloads name a member of a group `Group-Full Name`.
-_GROUP = re.compile(r"(groupe?|team|[eé]quipe|bin[oô]me)(\b|[0-9])(?!.*-\D)", re.IGNORECASE)
 
 
 class Outcome(NamedTuple):
@@ -39,7 +35,7 @@ class Outcome(NamedTuple):
 
 def write_class(
     assignment: Assignment,
-    graded: Iterable[tuple[Work, dict[str, Graded], Marked]],
+    graded: Iterable[Student],
     outputs: Outputs,
     conditions: Mapping[str, object],
 ) -> Outcome:
@@ -50,9 +46,9 @@ def write_class(
         head |= {"weights": assignment.weights}
         files.results.write(f'{json.dumps(head)[:-1]}, "students": ['.encode())
         for student in graded:
-            files.add(*student)
+            files.add(student)
         students, tally = files.students, files.tally
-        general = figures.class_notices(assignment, tally)
+        general = figures.class_notices(assignment, tally) + files.notices
         tail = {
             "absent": [{"id": student.id, "name": student.name} for student in assignment.absent],
             "notices": [notice.text for notice in general],
@@ -61,10 +57,11 @@ def write_class(
     outputs.write("grades.csv", grades_csv(assignment, students))
     outputs.write("grades.xlsx", grades_xlsx(assignment, students))
     if assignment.gradebook:
-        marks = {s.id: s.mark for s in students if s.mark is not None and not s.is_absent}
+        marks = {s.id: s.entered for s in students if s.entered is not None}
         outputs.write("gradebook.csv", assignment.gradebook.filled(marks))
     remarks = figures.remarks(assignment, students, general)
-    outputs.write("report.html", class_page(assignment, students, files.pages, tally, remarks))
+    report = class_page(assignment, students, files.pages, tally, remarks, outputs.folder)
+    outputs.write("report.html", report)
     kept = [figures.Remark(notice, []) for notice in outputs.notices]
     return Outcome(students, kept + remarks, bool(tally.errors))
 
@@ -74,20 +71,31 @@ class _ClassFiles:
         self.assignment, self.outputs = assignment, outputs
         self.students: list[Marked] = []
         self.pages: dict[str, str] = {}
-        self.tally = Tally()
+        self.tally = Tally(assignment.course)
+        self.notices: list[Notice] = []
         self.results = stack.enter_context(outputs.stream("results.json"))
         self._zip = None
-        if any(student.platform == "Moodle" for student in assignment.submissions):
+        self._sent: set[str] = set()
+        if any(student.recipient for student in assignment.submissions):
             file = stack.enter_context(outputs.stream("feedback.zip"))
             self._zip = stack.enter_context(zipfile.ZipFile(file, "w"))
+        elif not assignment.gradebook and any(
+            student.platform == "Moodle" for student in assignment.submissions
+        ):
+            text = _(
+                "There is no feedback.zip: only the worksheet tells a student's id from a group's. "
+                "Add `--gradebook`."
+            )
+            self.notices.append(Notice(text))
         self._feedback = FeedbackPages(assignment)
         self._json_pair = once_per_result(_json_pair)
         self._stems: Counter[str] = Counter()
 
-    def add(self, work: Work, graded: dict[str, Graded], marked: Marked) -> None:
+    def add(self, student: Student) -> None:
+        work, graded, _rivals, marked = student
         page = self._feedback.page(work, graded, marked)
         self.pages[marked.id] = self.outputs.write(f"feedback/{self._stem(marked)}.html", page)
-        if notice := self._add_to_zip(work.submission, page):
+        if notice := self._add_to_zip(student, page):
             marked = marked._replace(notices=(*marked.notices, notice))
         fields = {
             "id": marked.id,
@@ -105,27 +113,31 @@ class _ClassFiles:
         self.results.write(f"{',' if self.students else ''}\n{line}".encode())
         self.students.append(marked)
         for each in graded.values():
-            self.tally.add(each.result)
+            self.tally.add(marked.id, *each)
 
     def _stem(self, student: Marked) -> str:
         """A file name that suits any system, and is this student's alone whatever the case."""
         name, student_id = plain(student.name)[:40], plain(student.id)[:20]
         base = (name if name.startswith(student_id) else f"{name} {student_id}").strip()
-        stem = base.replace(" ", "-")
+        encoding = sys.getfilesystemencoding()
+        stem = base.replace(" ", "-").encode(encoding, "ignore").decode(encoding)
         self._stems[stem] += 1
         is_free = self._stems[stem] == 1 and stem and not _WINDOWS_DEVICE.fullmatch(stem)
         return stem if is_free else f"{stem}_{self._stems[stem]}"
 
-    def _add_to_zip(self, student: Submission, page: bytes) -> Notice | None:
-        if self._zip is None or student.platform != "Moodle":
+    def _add_to_zip(self, student: Student, page: bytes) -> Notice | None:
+        submission, book = student.work.submission, self.assignment.gradebook
+        recipient = submission.recipient
+        if not recipient and book and book.platform == "Moodle" and submission.id in book.members:
+            return Notice(_("Not in feedback.zip: Moodle might send this page to someone else."))
+        if self._zip is None or recipient is None or recipient.id in self._sent:
             return None
-        # Moodle goes by the id alone, and would take a group's for some participant's.
-        if not self.assignment.gradebook and _GROUP.match(student.name):
-            return Notice(_("This looks like a group. To reach its members, add `--gradebook`."))
-        if self.assignment.gradebook and student.id not in self.assignment.gradebook.members:
-            return None
-        name = re.sub(r'[_/\\:*?"<>|]', " ", student.name).strip(". ")[:80]
-        entry = zipfile.ZipInfo(f"{name}_{student.id}_assignsubmission_file_/feedback.html")
+        self._sent.add(recipient.id)
+        if recipient.members:
+            marked = self.assignment.for_group(student, recipient)
+            page = self._feedback.page(student.work, student.graded, marked)
+        name = re.sub(r'[_/\\:*?"<>|]', " ", recipient.name).strip(". ")[:80]
+        entry = zipfile.ZipInfo(f"{name}_{recipient.id}_assignsubmission_file_/feedback.html")
         entry.external_attr = 0o644 << 16
         self._zip.writestr(entry, page, zipfile.ZIP_DEFLATED, 1)
         return None

@@ -1,35 +1,23 @@
 """report.html: the class at a glance, in one file that needs no network."""
 
 import functools
+import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from pathlib import Path
 
 from markupsafe import Markup
 
 from grader.batch.assignment import Assignment, Marked
+from grader.batch.notices import Notice
 from grader.batch.overrides import WHOLE_MARK
-from grader.batch.tally import MissedBlank, Tally
-from grader.course.exercise import Exercise
+from grader.batch.tally import Tally
 from grader.i18n import _, pick
 from grader.reports import figures
+from grader.reports.learner_text import short_name
+from grader.reports.lessons import lessons
 from grader.reports.pages import macros, style
 
 _BINS = 10
-_BLANKS_SHOWN = 10
-_ANSWERS_SHOWN = 5
-
-
-class _Lesson(NamedTuple):
-    """A blank to teach again."""
-
-    missed: MissedBlank
-    place: str
-    before: str
-    after: str
-    """The template's line, on each side of the blank."""
-    expected: str | None
-    counts: str
-    mistakes: dict[str, str]
 
 
 def class_page(
@@ -38,77 +26,98 @@ def class_page(
     pages: Mapping[str, str],
     tally: Tally,
     remarks: Sequence[figures.Remark],
+    folder: Path,
 ) -> bytes:
-    """`pages` has the path of each student's feedback page, by id."""
-    course = assignment.course
-    missed = tally.most_missed(_BLANKS_SHOWN, _ANSWERS_SHOWN)
+    """`pages` has the path of each student's feedback page in `folder`, by id."""
+    serious = [remark for remark in remarks if remark.notice.serious]
+    serious += _struggling(students, assignment.scale)
+    concerned = {person.id for remark in serious for person in remark.students}
+    overrides = assignment.overrides
+    first = next((s for s in students if s.id in concerned), students[0])
+    worst = min(range(len(first.points)), key=lambda n: first.points[n] or 0)
     report = macros(
         "report.html",
-        words=_words(),
+        words=_words(_from_folder(overrides.path, folder), len(concerned)),
         style=style("report.css"),
-        course=pick(course.title),
+        course=pick(assignment.course.title),
         assignment=assignment,
         overview=figures.overview(students, assignment.scale),
-        bins=_distribution(figures.marks_of(students), assignment.scale),
+        bins=_distribution(students, assignment.scale),
         exercise_titles=figures.exercise_titles(),
         exercises=figures.exercise_figures(assignment, students),
-        lessons=[_lesson(course.exercise(blank.exercise), blank) for blank in missed],
-        serious=[remark for remark in remarks if remark.notice.serious],
+        lessons=lessons(tally),
+        serious=serious,
         minor=[remark for remark in remarks if not remark.notice.serious],
         students=students,
+        people={student.id: figures.who(student.id, student.name) for student in students},
         pages=pages,
+        example=(first.id, assignment.names[worst]),
+        example_line=overrides.line(first.id, assignment.names[worst], "50%", ""),
         overridden=[student for student in students if student.overrides],
         override_text=figures.override_text,
         who=figures.who,
+        short_name=short_name,
         WHOLE_MARK=WHOLE_MARK,
     )
     cell = functools.cache(report.cell)
     return str(report.page(lambda student: _cells(assignment, student, cell))).encode()
 
 
+def _struggling(students: Sequence[Marked], scale: float) -> list[figures.Remark]:
+    low = [s for s in students if s.entered is not None and 2 * s.entered < scale]
+    people = [figures.Person(s.id, s.name) for s in sorted(low, key=lambda s: s.entered or 0)]
+    notice = Notice(_("Under half of the points, the lowest mark first."))
+    return [figures.Remark(notice, people)] if people else []
+
+
+def _from_folder(path: Path, folder: Path) -> str:
+    path, folder = path.resolve(), folder.resolve()
+    return os.path.relpath(path, folder) if path.drive == folder.drive else str(path)
+
+
 def _cells(assignment: Assignment, student: Marked, cell: Callable[..., Markup]) -> Markup:
     row = zip(assignment.names, student.statuses, student.points, strict=True)
-    return Markup(
-        "".join([cell(status, points, name in student.overrides) for name, status, points in row])
-    )
+    return Markup("".join([cell(*each, student.is_set(each[0])) for each in row]))
 
 
-def _distribution(marks: list[float], scale: float) -> list[tuple[str, int]]:
+def _distribution(students: Sequence[Marked], scale: float) -> list[tuple[str, int]]:
     counts = [0] * _BINS
-    for mark in marks:
-        counts[min(int(mark * _BINS / scale + 1e-9), _BINS - 1)] += 1
-    edges = [figures.figure(scale * n / _BINS) for n in range(_BINS + 1)]
-    return [(f"{edges[n]}–{edges[n + 1]}", count) for n, count in enumerate(counts)]
+    for student in students:
+        if student.entered is not None:
+            counts[min(int(student.entered * _BINS / scale + 1e-9), _BINS - 1)] += 1
+    return [(figures.figure(scale * n / _BINS), count) for n, count in enumerate(counts)]
 
 
-def _lesson(exercise: Exercise, missed: MissedBlank) -> _Lesson:
-    source, (start, end) = exercise.template.source, exercise.template.blanks[missed.position]
-    blank = exercise.blanks[missed.position]
-    counts = _("wrong: {wrong} · left empty: {empty} · files: {total}")
-    return _Lesson(
-        missed,
-        f"{exercise.name} · " + _("blank {number}").format(number=missed.position + 1),
-        source[:start].rpartition("\n")[2].lstrip(),
-        source[end:].partition("\n")[0],
-        blank.answer,
-        counts.format(wrong=missed.wrong, empty=missed.empty, total=missed.handed_in),
-        {mistake.id: pick(mistake.message) for mistake in blank.mistakes},
-    )
-
-
-def _words() -> dict[str, str]:
+def _words(overrides: str, concerned: int) -> dict[str, str]:
     return {
         "title": _("Class report"),
         "distribution": _("Distribution of marks"),
         "exercises": _("By exercise"),
         "teach": _("What to teach again"),
-        "nothing_missed": _("No blank was missed."),
+        "teach_order": _("The most missed first. Figures count students."),
+        "nothing_missed": _("No file went wrong."),
         "expected": _("Expected"),
-        "attention": _("To look at before you upload"),
+        "shortest": _("The shortest of them"),
+        "attention": _("Who needs a look"),
+        "concerned": _("Students: {count}").format(count=concerned),
+        "nobody": _("Nobody."),
+        "change": _("How to change a mark"),
+        "change_in_short": _("Paste a line in `{path}`").format(path=overrides),
+        "fill": _("Say what you decide. The student reads your comment."),
+        "paste": _("Paste this line at the end of `{path}`, and save it.").format(path=overrides),
+        "rerun": _("In the folder of this report, run:"),
+        "student": _("Student"),
+        "exercise": _("Exercise"),
+        "whole": _("the whole mark"),
+        "points": _("Points, or a share"),
+        "comment": _("Comment"),
         "minor": _("Other remarks on the files"),
         "overrides": _("Your overrides"),
+        "override": _("set by you"),
+        "no_mark": _("no mark"),
         "students": _("Students"),
         "search": _("Search for a name"),
+        "no_match": _("No student matches this search."),
         "id": _("id"),
         "name": _("name"),
         "mark": _("mark"),

@@ -1,9 +1,8 @@
 """What `learn grade` shows: a progress bar, then the marks and what needs a look."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TypeVar
 
 from rich import box
@@ -12,9 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.batch.assignment import Assignment
+from grader.batch.changes import Change
+from grader.batch.outputs import Outputs
 from grader.i18n import _
 from grader.reports import figures
 from grader.reports.class_files import Outcome
+from grader.reports.learner_text import shown_path
 from grader.reports.terminal import console, hanging, prose
 
 T = TypeVar("T")
@@ -36,10 +38,14 @@ def with_progress(students: Iterable[T], total: int) -> Iterator[Iterable[T]]:
 
 
 def show_summary(
-    assignment: Assignment, outcome: Outcome, out: Path, files: Mapping[str, str], runs: int
+    assignment: Assignment,
+    outcome: Outcome,
+    changed: Sequence[Change] | None,
+    outputs: Outputs,
+    runs: int,
 ) -> None:
-    """`files` has the name that each output got, and `runs` is how many programs were run."""
-    screen, students = console(), outcome.students
+    """`changed` is None for a first run, and `runs` is how many programs were run."""
+    screen, students, files = console(), outcome.students, outputs.placed
     if len(students) <= _STUDENTS_LISTED:
         table = _table(
             _("Student"),
@@ -50,7 +56,7 @@ def show_summary(
             table.add_row(
                 figures.who(student.id, student.name),
                 f"{student.statuses.count('passed')}/{len(student.statuses)}",
-                ("* " if student.overrides else "") + (figures.figure(student.mark) or "?"),
+                ("* " if student.overrides else "") + _mark(student.entered),
             )
         screen.print(table, "")
     table = _table(*figures.exercise_titles())
@@ -61,9 +67,11 @@ def show_summary(
     screen.print(prose(" · ".join(overview), "bold"))
     for sentence in _how_it_was_graded(assignment, runs):
         screen.print(hanging("", prose(sentence)))
+    if changed is not None:
+        _show_changes(changed)
     _show_remarks([remark for remark in outcome.remarks if remark.notice.serious])
     screen.print()
-    screen.print(prose(_("Written in {path}:").format(path=out)), soft_wrap=True)
+    screen.print(prose(_("Written in {path}:").format(path=outputs.folder)), soft_wrap=True)
     for name, purpose in _purposes(assignment).items():
         if name in files or name.endswith("/"):
             screen.print(hanging(f"  {files.get(name, name):<18} ", prose(purpose, "dim")))
@@ -79,15 +87,26 @@ def _table(first: str, *others: str) -> Table:
 
 def _how_it_was_graded(assignment: Assignment, runs: int) -> list[str]:
     sentences = [_("Programs run this time: {count}.").format(count=runs)]
-    if assignment.is_inferred:
-        sentences.append(
-            _("Graded: the exercises above, which someone worked on. `--exercises` picks others.")
-        )
-    if assignment.overrides:
+    path = shown_path(assignment.overrides.path.resolve())
+    if count := sum(map(len, assignment.overrides.by_student.values())):
         text = _("Overrides (*) applied from {path}: {count}.")
-        count = sum(map(len, assignment.overrides.values()))
-        sentences.append(text.format(path=assignment.overrides_file, count=count))
-    return sentences
+        return [*sentences, text.format(path=path, count=count)]
+    text = _("To change a mark, paste a line from the report in {path}.")
+    return [*sentences, text.format(path=path)]
+
+
+def _mark(value: float | None) -> str:
+    return figures.figure(value) or _("no mark")
+
+
+def _show_changes(changed: Sequence[Change]) -> None:
+    screen = console()
+    title = _("Marks that changed since the last run: {count}").format(count=len(changed))
+    screen.print(Text("\n" + title, "bold"))
+    for change in changed:
+        marks = f"{_mark(change.before)} → {_mark(change.after)}"
+        text = f"{figures.who(change.id, change.name)} · {marks} · {change.why}"
+        screen.print(hanging("  ", prose(text)))
 
 
 def _show_remarks(remarks: list[figures.Remark]) -> None:
@@ -95,7 +114,7 @@ def _show_remarks(remarks: list[figures.Remark]) -> None:
     if remarks:
         screen.print(Text("\n" + _("To look at before you upload"), "bold yellow"))
     for notice, students in remarks[:_REMARKS_LISTED]:
-        names = ", ".join(students[:_NAMES_LISTED])
+        names = ", ".join(figures.who(*person) for person in students[:_NAMES_LISTED])
         if len(students) > _NAMES_LISTED:
             names = _("{names} and {count} more").format(
                 names=names, count=len(students) - _NAMES_LISTED

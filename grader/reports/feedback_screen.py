@@ -28,7 +28,9 @@ def status_line(result: Result) -> Text:
         verdict = "right" if result.status == "passed" else "empty"
     parts = [f"{VERDICT_SYMBOLS[verdict]} {result.exercise}", status_label(result.status)]
     verdicts = [blank.verdict for blank in result.blanks]
-    if "unknown" in verdicts or (result.status != "passed" and set(verdicts) == {"right"}):
+    if "unknown" in verdicts or (
+        result.status != "passed" and result.checks and set(verdicts) <= {"right"}
+    ):
         passed = sum(check.passed for check in result.checks)
         parts.append(
             _("checks passed: {count}/{total}").format(count=passed, total=len(result.checks))

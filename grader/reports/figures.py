@@ -21,11 +21,16 @@ class ExerciseFigures(NamedTuple):
     """The mean share of the points, as a percentage."""
 
 
+class Person(NamedTuple):
+    id: str
+    name: str
+
+
 class Remark(NamedTuple):
     """One notice, and all the students whom it concerns."""
 
     notice: Notice
-    students: list[str]
+    students: list[Person]
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
@@ -49,14 +54,10 @@ def who(student_id: str, name: str) -> str:
     return name if student_id == name or not student_id.isalnum() else f"{name} ({student_id})"
 
 
-def marks_of(students: Iterable[Marked]) -> list[float]:
-    """The marks that a class's figures are about: not those of students who handed in nothing."""
-    return [s.mark for s in students if s.mark is not None and not s.is_absent]
-
-
 def overview(students: Sequence[Marked], scale: float) -> list[tuple[str, str]]:
+    """The figures are about the marks that are entered, before their rounding."""
     rows = [(_("Students"), str(len(students)))]
-    if marks := marks_of(students):
+    if marks := [s.unrounded or 0 for s in students if s.entered is not None]:
         values = (statistics.fmean(marks), statistics.median(marks), min(marks), max(marks))
         labels = (_("Mean"), _("Median"), _("Lowest"), _("Highest"))
         rows += [
@@ -69,7 +70,8 @@ def exercise_figures(assignment: Assignment, students: Sequence[Marked]) -> list
     figures = []
     for n, (name, weight) in enumerate(assignment.weights.items()):
         statuses = [student.statuses[n] for student in students]
-        points = [p for s in students if (p := s.points[n]) is not None and not s.is_absent]
+        marked = (student for student in students if student.standing == "marked")
+        points = [p for student in marked if (p := student.points[n]) is not None]
         passed, missing = statuses.count("passed"), statuses.count("missing")
         mean = percent(statistics.fmean(points) / weight) if points else ""
         figures.append(
@@ -85,26 +87,24 @@ def exercise_titles() -> tuple[str, ...]:
 
 def class_notices(assignment: Assignment, tally: Tally) -> list[Notice]:
     notices = [Notice(f"{name} · {say(result.headline)}") for name, result in tally.errors.items()]
-    total = len(assignment.submissions)
-    rare = [name for name in assignment.names if tally.worked_on[name] * 2 < total]
-    if assignment.is_inferred and rare and len(assignment.names) > 1:
-        text = _(
-            "These count for everyone, though under half of the class worked on them: "
-            "{exercises}. If they were not set, name the assignment with `--exercises`."
-        )
-        counts = (f"{name} ({tally.worked_on[name]}/{total})" for name in rare)
-        notices.append(Notice(text.format(exercises=", ".join(counts))))
     return notices + assignment.notices
 
 
 def remarks(
     assignment: Assignment, students: Sequence[Marked], general: Iterable[Notice]
 ) -> list[Remark]:
-    concerned: dict[Notice, list[str]] = defaultdict(list, {notice: [] for notice in general})
+    concerned: dict[Notice, list[Person]] = defaultdict(list, {notice: [] for notice in general})
+    book = assignment.gradebook
+    # In its `process_import_grades`, a mark counts only if PHP takes it for true.
+    zero = Notice(_("Recent versions of Moodle skip a mark of 0: check these after the upload."))
     for student in students:
-        for notice in student.notices:
-            concerned[notice].append(who(student.id, student.name))
-    if assignment.absent:
-        notice = Notice(_("In the gradebook, with nothing handed in. No mark was entered."))
-        concerned[notice] = [who(student.id, student.name) for student in assignment.absent]
+        is_in_moodle = book and book.platform == "Moodle" and student.id in book.members
+        for notice in (
+            *student.notices,
+            *([zero] if is_in_moodle and student.entered == 0 else []),
+        ):
+            concerned[notice].append(Person(student.id, student.name))
+    nothing = Notice(_("In the gradebook, with nothing handed in. No mark was entered."))
+    for absent in assignment.absent:
+        concerned[book and book.why_kept(absent.id) or nothing].append(Person(*absent[:2]))
     return [Remark(*pair) for pair in concerned.items()]

@@ -10,10 +10,9 @@ import xlsxwriter
 
 from grader.batch.assignment import Assignment, Marked
 from grader.batch.overrides import WHOLE_MARK
+from grader.batch.sheets import as_text
 from grader.i18n import _, language
 from grader.reports.figures import figure, override_text
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def _header(assignment: Assignment) -> list[str]:
@@ -43,13 +42,9 @@ def grades_csv(assignment: Assignment, students: Sequence[Marked]) -> bytes:
     writer = csv.writer(text, delimiter=";" if language() == "fr" else ",")
     writer.writerow(_header(assignment))
     for student in students:
-        who, remarks = map(_as_text, (student.id, student.name)), map(_as_text, _remarks(student))
+        who, remarks = map(as_text, (student.id, student.name)), map(as_text, _remarks(student))
         writer.writerow([*who, *map(number, _numbers(assignment, student)), *remarks])
     return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: str) -> str:
-    return "'" + cell if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
 
 
 def grades_xlsx(assignment: Assignment, students: Sequence[Marked]) -> bytes:

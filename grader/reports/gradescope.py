@@ -43,6 +43,8 @@ def _feedback(result: Result) -> str:
         if blank.line:
             place += ", " + _("line {line}").format(line=blank.line)
         blanks.append(f"{VERDICT_SYMBOLS[blank.verdict]} {place} · {verdict_label(blank.verdict)}")
+        if blank.why and blank.why != result.headline.at(None):
+            blanks.append(f"  {say(blank.why)}")
     rows = evidence_rows(result.evidence) if result.evidence else []
     width = max((len(label) for label, _text in rows), default=0)
     paragraphs = (

@@ -7,18 +7,22 @@ from collections import defaultdict
 from grader.files import printable
 from grader.reports.labels import verdict_label
 from grader.result import BlankResult, Result, Verdict
+from grader.sandbox.wire import CELL_BREAK
 
 _MAX_LINES = 2000
+_BETWEEN_CELLS = printable(CELL_BREAK.strip("\n"))
 
 
-def listing(result: Result, source: str) -> str:
-    """Numbered lines, with each blank's verdict and the headline's line in bold."""
+def marked_lines(result: Result, source: str) -> list[str]:
+    """Each line, with the verdicts of its blanks. The headline's is in bold."""
     if not source:
-        return ""
+        return []
     lines = source.rstrip("\n").split("\n", _MAX_LINES)
     if len(lines) > _MAX_LINES:
         lines[-1] = "…"
     shown = _escaped("\n".join(lines)).split("\n")
+    if CELL_BREAK in source:
+        shown = ["<hr>" if line == _BETWEEN_CELLS else line for line in shown]
     on_line: dict[int, list[BlankResult]] = defaultdict(list)
     for blank in () if result.status == "passed" else result.blanks:
         if blank.line and blank.line <= len(lines):
@@ -27,7 +31,16 @@ def listing(result: Result, source: str) -> str:
         shown[index] = _with_blanks(lines[index], blanks)
     if result.headline.line and result.headline.line <= len(lines):
         shown[result.headline.line - 1] = f"<b>{shown[result.headline.line - 1]}</b>"
-    return f"<ol><li>{'<li>'.join(shown)}</ol>\n"
+    return shown
+
+
+def excerpt(lines: list[str], numbers: list[int]) -> str:
+    """These lines under their numbers, without the indentation that they share."""
+    chosen = {number: lines[number - 1] for number in numbers if number <= len(lines)}
+    bare = [line.removeprefix("<b>") for line in chosen.values() if line]
+    margin = min((len(line) - len(line.lstrip(" ")) for line in bare), default=0)
+    items = (f'<li value="{n}">{line.replace(" " * margin, "", 1)}' for n, line in chosen.items())
+    return f"<ol>{''.join(items)}</ol>\n" if chosen else ""
 
 
 def _with_blanks(line: str, blanks: list[BlankResult]) -> str:

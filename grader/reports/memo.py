@@ -14,7 +14,8 @@ def once_per_result(render: Callable[[Result], T]) -> Callable[[Result], T]:
     known: dict[object, tuple[Result, T]] = {}
 
     def remembered(result: Result) -> T:
-        key = (result.exercise, result.status, result.blanks, result.headline.line, result.output)
+        blanks = tuple([(blank.line, blank.answer) for blank in result.blanks])
+        key = (result.exercise, result.status, blanks, result.headline.line, result.output)
         found = known.get(key)
         if found is None or found[0] != result:
             if len(known) >= _KEPT:

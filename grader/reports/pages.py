@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from grader.files import printable
-from grader.i18n import language
+from grader.i18n import _, language
 from grader.reports.figures import figure, percent
 from grader.reports.labels import status_label
 from grader.result import Status
@@ -33,7 +33,8 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(
         language=language(),
-        statuses={status: status_label(status) for status in get_args(Status)},
+        statuses={status: status_label(status) for status in get_args(Status)}
+        | {"failed": _("not passed")},
     )
     return environment
 

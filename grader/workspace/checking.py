@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grader.diagnosis.grader import Grader
+from grader.files import composed
 from grader.result import Result, missing
 from grader.workspace.workspace import Workspace, digest_of
 
@@ -14,7 +15,9 @@ def check(
     exercise = workspace.course.exercise(name)
     # Read once, so that the digest is of what was checked even if the learner saves meanwhile.
     data = workspace.read(name)
-    result, source = grader.grade_bytes(exercise, data)
+    result, source = grader.grade_bytes(
+        exercise, composed(data, exercise.solution or exercise.template.source)
+    )
     workspace.record(result, digest_of(data), visit)
     return result, source
 
