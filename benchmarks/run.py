@@ -44,10 +44,10 @@ def bare_pytest(root: Path, exercise: Exercise, files: Path, pattern: str) -> Co
     return Command(arguments, folder, {"FILES": str(files), "PATTERN": pattern}, (0, 1))
 
 
-def grade(root: Path, source: Path, out: str = "") -> str:
+def grade(root: Path, source: Path, exercises: str, out: str = "") -> str:
     """With no `out`, into a new folder: nothing is known from an earlier run."""
     out = out or f"marks-{next(_fresh)}"
-    Command(["learn", "grade", source, "--out", out], root)()
+    Command(["learn", "grade", source, "--out", out, "--exercises", exercises], root)()
     return out
 
 
@@ -116,10 +116,12 @@ def batch(root: Path) -> None:
     ]
     pedal = ["python", RIVALS / "with_pedal.py"]
     assert Command([*pedal, "standard", *files[:sample]], root)().split()[0] == str(sample * 3 // 4)
-    students = json.loads((root / grade(root, source) / "results.json").read_bytes())["students"]
+    students = json.loads((root / grade(root, source, "03") / "results.json").read_bytes())[
+        "students"
+    ]
     assert sum(s["exercises"][SIGMOID.name]["score"] for s in students) == size * 3 // 4
     rivals = {
-        "`learn grade`": (size, "", lambda: grade(root, source)),
+        "`learn grade`": (size, "", lambda: grade(root, source, "03")),
         "pytest, a process a file, every core": (sample, "≥ 30", lambda: on_every_core(pytests)),
         "pedal, one process": (size, "≥ 3", Command([*pedal, "standard", *files], root)),
         "pedal without its analyses, one process": (
@@ -144,8 +146,8 @@ def a_class(root: Path) -> None:
     shared = [bare_pytest(root, e, source, f"*/{e.name}.py") for e in EXERCISES[:5]]
     actions = {
         "pytest, shared process": lambda: [command() for command in shared],
-        "`learn grade`, folder": lambda: grade(root, source),
-        "`learn grade`, zip": lambda: grade(root, archive),
+        "`learn grade`, folder": lambda: grade(root, source, "01-05"),
+        "`learn grade`, zip": lambda: grade(root, archive, "01-05"),
     }
     times = medians(actions, rounds=3)
     for name, value in times.items():
@@ -160,20 +162,20 @@ def a_class(root: Path) -> None:
 
 def scale(root: Path) -> None:
     small, large = (realistic(EXERCISES[:5], root / str(n), n) for n in (1000, 10_000))
-    base = medians({"": lambda: grade(root, small)}, rounds=3)[""]
+    base = medians({"": lambda: grade(root, small, "01-05")}, rounds=3)[""]
     with peak_memory() as samples:
-        elapsed = seconds(lambda: grade(root, large))
+        elapsed = seconds(lambda: grade(root, large, "01-05"))
     report("10,000 students against 1,000", f"{elapsed:.1f} s", f"{elapsed / base:.1f}", "≤ 11")
     report("10,000 students, all processes", f"{max(samples):.0f} MB", "", "< 500 MB")
 
 
 def course(root: Path) -> None:
     source = realistic(EXERCISES, root / "thirty", 100)
-    first = seconds(lambda: grade(root, source, "kept"))
+    first = seconds(lambda: grade(root, source, "all", "kept"))
     report("100 students, thirty exercises", f"{first:.1f} s")
     with (source / "student-00007" / "03_sigmoide.py").open("a") as file:
         file.write("changed = True\n")
-    again = seconds(lambda: grade(root, source, "kept"))
+    again = seconds(lambda: grade(root, source, "all", "kept"))
     report("the same, one file changed", f"{again:.1f} s", f"{again / first:.2f}", "< 0.2")
     report(
         "`learn course verify`", f"{seconds(Command(['learn', 'course', 'verify'], root)):.1f} s"

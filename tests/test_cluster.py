@@ -45,9 +45,10 @@ def test_results_equal_the_local_ones_even_when_a_worker_is_killed(learn, tmp_pa
     files["class/000/30_iris.py"] = filled("30")
     files["class/spy/04_couche.py"] = f"print(open({str(tmp_path / 'secret')!r}).read())\n"
     write_tree(tmp_path, files | {"secret": "top secret"})
-    assert learn("grade", "class", "--out", "local", "--seed", 5).returncode == 0
+    common = ["--seed", "5", "--exercises", "04,30"]
+    assert learn("grade", "class", "--out", "local", *common).returncode == 0
 
-    options = ["--out", "remote", "--seed", "5", "--scheduler", client.scheduler.address]
+    options = ["--out", "remote", *common, "--scheduler", client.scheduler.address]
     with subprocess.Popen(
         [*LEARN, "grade", "class", *options], cwd=tmp_path, env=environment()
     ) as run:

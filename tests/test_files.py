@@ -3,7 +3,7 @@ from conftest import filled
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.files import decode, printable
+from grader.files import composed, decode, printable
 
 samples = st.sampled_from([filled("04"), "Identifier,Full name\nParticipant 1,", "x = 1\n"])
 
@@ -21,6 +21,23 @@ def test_bytes_that_fit_no_encoding_are_not_text():
 def test_text_is_read_as_it_was_saved(encoding, letters, sample, data):
     text = sample + data.draw(st.text(letters, max_size=12)) + "\n"
     assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved"),
+    [("mac_roman", "mac_roman"), ("cp850", "cp850"), ("utf-8", "cp1252"), ("latin-1", "utf-8")],
+)
+def test_a_coding_line_holds_unless_the_bytes_deny_it(declared, saved):
+    for end in ("", " "):  # an even number of bytes could be UTF-16
+        text = f"# -*- coding: {declared} -*-\nmot = 'Déjà ça'{end}\n"
+        assert decode(text.encode(saved)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_detached_accents_are_joined_unless_the_exercise_is_about_them(encoding):
+    data = "mot = 'e\u0301te\u0301'".encode(encoding)
+    assert decode(composed(data, "é")) == "mot = 'été'"
+    assert composed(data, "e\u0301") == data
 
 
 @given(st.text())

@@ -20,11 +20,12 @@ from classes import (
     moodle,
     results,
     said,
+    small_course,
     students,
     table,
     zipped,
 )
-from conftest import LEARN, environment, exercise, filled, write_tree
+from conftest import LEARN, environment, filled, write_tree
 
 from grader.batch.outputs import Outputs
 
@@ -34,13 +35,7 @@ GRADE = ("grade", "class", "--out", "marks")
 
 @pytest.fixture
 def course(tmp_path):
-    """Exercises 03 and 04, of weights 1 and 3, with a short time limit."""
-    folder = write_tree(tmp_path / "course", {"course.toml": "format = 1\n[limits]\nseconds = 1\n"})
-    for name in (SIGMOID, "04_couche"):
-        shutil.copytree(exercise(name).folder, folder / name)
-    settings = folder / "04_couche" / "exercise.toml"
-    settings.write_bytes(b"weight = 3\n" + settings.read_bytes())
-    return folder
+    return small_course(tmp_path / "course")
 
 
 def test_right_wrong_missing_and_endless(learn, tmp_path, course):
@@ -63,9 +58,8 @@ def test_right_wrong_missing_and_endless(learn, tmp_path, course):
 def test_weights_and_an_exercise_that_few_did(learn, tmp_path, course):
     files = {f"{who}/{FILE}": RIGHT for who in ("ana", "bob", "cy")}
     write_tree(tmp_path / "class", files | {"ana/04_couche.py": filled("04", "0", "z", "b")})
-    done = learn(*GRADE, "--course", course)
+    learn(*GRADE, "--course", course, "--exercises", "all")
     assert marks(tmp_path / "marks") == {"ana": 75, "bob": 25, "cy": 25}
-    assert "under half of the class worked on them: 04_couche (1/3)" in said(done)
     learn(*GRADE, "--course", course, "--exercises", "3")
     assert marks(tmp_path / "marks") == {"ana": 100, "bob": 100, "cy": 100}
 
@@ -114,7 +108,7 @@ def test_moodle_evening_in_french(learn, tmp_path):
             assert page == (out / students(out)[number]["page"]).read_bytes()
 
     (tmp_path / "mine.csv").unlink()
-    assert "mine.csv, which is gone" in said(learn(*GRADE))
+    assert "mine.csv, which is gone" in said(learn(*GRADE, "--lang", "en"))
 
 
 def test_canvas_evening(learn, tmp_path):
@@ -126,14 +120,6 @@ def test_canvas_evening(learn, tmp_path):
     assert (out / "gradebook.csv").read_bytes() == sheet.format("10.00", "0.00").encode()
     assert students(out)["1"]["name"] == "Noël, Zoé"
     assert not (out / "feedback.zip").exists()
-
-
-def test_a_group_without_its_worksheet_sends_its_page_to_nobody(learn, tmp_path):
-    files = {moodle("Groupe 2", 7): RIGHT, moodle("Groupe 3-Ana Li", 8): RIGHT}
-    write_tree(tmp_path, {"class": zipped(files)})
-    assert "looks like a group" in said(learn(*GRADE))
-    with zipfile.ZipFile(tmp_path / "marks" / "feedback.zip") as archive:
-        assert [name.split("_")[1] for name in archive.namelist()] == ["8"]
 
 
 def test_a_grader_error_is_never_a_zero(learn, tmp_path, course):

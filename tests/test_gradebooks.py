@@ -1,14 +1,16 @@
 """Gradebooks and overrides, as platforms export them and as spreadsheets save them again."""
 
 import csv
+import datetime
 import io
 
 import pytest
-from classes import SIGMOID
+from classes import SIGMOID, workbook
 from conftest import COURSE, write_tree
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.batch import workbooks
 from grader.batch.gradebook import Gradebook
 from grader.batch.layouts import Submission
 from grader.batch.overrides import WHOLE_MARK, Override, read_overrides
@@ -32,13 +34,19 @@ CANVAS = """Student,ID,SIS User ID,Section,Quiz (7),Neurons (8),Current Score
 "Noël, Zoé",12,008,A,EX,{},
 "<script>, =1+1",13,009,A,,,
 """
+HEADER = ["student", "exercise", "points", "comment"]
 MARKS = {"11": 12.5, "12": 0, "99": 20}
 BOOKS = [(ENGLISH, "12.50", "0.00"), (FRENCH, '"12,50"', '"0,00"'), (CANVAS, "12.50", "0.00")]
 
 
 @pytest.fixture
 def book(tmp_path):
-    return lambda data, column=None: Gradebook(write_tree(tmp_path, {"b": data}) / "b", column)
+    def read(data):
+        gradebook = Gradebook(write_tree(tmp_path, {"b": data}) / "b")
+        gradebook.choose_column("neurons", instructor=None)
+        return gradebook
+
+    return read
 
 
 def rows(text, separator=","):
@@ -55,7 +63,7 @@ def saved(table, separator):
 class TestEachGradebook:
     def test_only_the_marks_change(self, book, text, first, second):
         gradebook = book(text.format("", ""))
-        assert gradebook.scale(None) == 20
+        assert gradebook.maximum == 20
         assert gradebook.filled(MARKS) == text.format(first, second).encode()
 
     @pytest.mark.parametrize(
@@ -65,6 +73,12 @@ class TestEachGradebook:
         again = saved([["Notes"], [], *rows(text.format("", "")), [""] * 5], separator)
         filled = book(again.encode(encoding)).filled(MARKS).decode("utf-8-sig")
         assert filled == saved(rows(text.format(first, second)), separator)
+
+    def test_saved_as_a_workbook(self, book, text, first, second):
+        data = workbook([["Notes"]], [["TP 1"], [], *rows(text.replace("=", "").format("", ""))])
+        assert rows(book(data).filled(MARKS).decode()) == rows(
+            text.replace("=", "").format(first, second)
+        )
 
 
 def test_whole_lines_in_one_column(book):
@@ -86,39 +100,27 @@ def test_no_other_cell_ever_changes(tmp_path_factory, cells, separator):
     assert rows(Gradebook(path).filled(MARKS).decode(), separator) == table
 
 
-def test_canvas_column_is_asked_for_when_unclear(book):
+def test_a_canvas_column_by_title_or_id(book):
+    gradebook = book(CANVAS.format("3", ""))
+    for name in ("quiz", "7", "Quiz (7)"):
+        gradebook.choose_column(name, instructor=None)
+        assert (gradebook.title, gradebook.maximum) == ("Quiz (7)", 10)
     with pytest.raises(UserError, match=r"--column.*Quiz \(7\).*Neurons \(8\)"):
-        book(CANVAS.format("3", ""))
-    for name in ("neurons", "8", "Neurons (8)"):
-        assert book(CANVAS.format("3", ""), name).title == "Neurons (8)"
+        gradebook.choose_column("exam", instructor=None)
 
 
 def test_a_replaced_mark_and_a_stranger_are_noticed(book):
     gradebook = book(ENGLISH.format("3.00", "4.00"))
-    assert "3.00" in gradebook.notice_for("11", 12.5).text
-    assert gradebook.notice_for("12", 4) is None
-    assert "Not in the gradebook" in gradebook.notice_for("99", 20).text
-
-
-def test_a_group_is_not_the_participant_with_the_same_number(book):
-    gradebook = book(
-        "Identifier,Full name,Group,Grade\n"
-        "Participant 1,Ana,Red team,\nParticipant 2,Bob,Red team,\nParticipant 3,Cy,Blue,\n"
-    )
-    enrolled = gradebook.enrol([Submission("3", "Red team", "Moodle", [])])
-    assert [(each.id, each.name) for each in enrolled] == [("1", "Ana"), ("2", "Bob")]
-
-
-def test_a_folder_number_of_another_kind_is_noticed(book):
-    gradebook = book(ENGLISH.format("", ""))
-    gradebook.enrol([Submission("11", "Bob Martin", "Moodle", [])])
-    assert "Bob Martin" in gradebook.notices[0].text
+    assert "3.00" in gradebook.notices_for("11", 12.5)[0].text
+    assert gradebook.notices_for("12", 4) == []
+    assert "Not in the gradebook" in gradebook.notices_for("99", 20)[0].text
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b"PK\x03\x04", "save it as CSV"),
+        (b"PK\x03\x04", "cannot be read as a CSV or .xlsx"),
+        (b"\xd0\xcf\x11\xe0\0\0\x81", "cannot be read as a CSV or .xlsx"),
         ("", "expected columns"),
         ("name,mark\nana,3\n", "expected columns"),
         (
@@ -127,28 +129,30 @@ def test_a_folder_number_of_another_kind_is_noticed(book):
         ),
         ("Identifier,Grade\nParticipant 1,12,5\n", "line 2: it has more cells"),
         ('Identifier,Grade\n"Participant 1,\nParticipant 2,\n', "line 2: a quote"),
-        ("Identifier,Grade\nParticipant 1,\n", "`--scale`"),
     ],
 )
 def test_bad_gradebooks(book, data, words):
     with pytest.raises(UserError, match=words):
-        book(data).scale(None)
+        book(data)
 
 
-def test_a_gradebook_must_agree_with_the_rest(book):
-    gradebook = book(FRENCH.format("", ""))
-    with pytest.raises(UserError, match="out of 20"):
-        gradebook.scale(100)
-    with pytest.raises(UserError, match="come from Canvas"):
-        gradebook.enrol([Submission("11", "zoe", "Canvas", [])])
+def test_a_workbook_with_two_tables_or_too_many_cells(book, monkeypatch):
+    table = [["Identifier", "Grade"], ["Participant 1", None]]
+    with pytest.raises(UserError, match="Several sheets"):
+        book(workbook(table, table))
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 3)
+    with pytest.raises(UserError, match="over the limit"):
+        book(workbook(table))
 
 
 @pytest.fixture
 def overrides(tmp_path):
     people = [("11", "Zoé Noël"), ("12", "Zoé Noël"), ("007", "Éric Petit")]
     listed = [Submission(*person, None, []) for person in people]
-    return lambda data: read_overrides(
-        write_tree(tmp_path, {"o": data}) / "o", listed, COURSE, {SIGMOID: 2, WHOLE_MARK: 20}
+    return lambda data: (
+        read_overrides(
+            write_tree(tmp_path, {"o": data}) / "o", listed, COURSE, {SIGMOID: 2, WHOLE_MARK: 20}
+        ).by_student
     )
 
 
@@ -159,7 +163,12 @@ def overrides(tmp_path):
         'Student, Exercise, Points, Comment\n"Petit, Eric", sigmoide, 25%, "Vu, à l\'oral"\n\n',
         "Élève;Exercice;Points;Commentaire\r\n7;3;0,5;Vu, à l'oral\r\n;;;\r\n".encode("cp1252"),
         "points\tcomment\tstudent\texercise\n.5\tVu, à l'oral\téric petit\t03\n".encode("utf-16"),
+        'student;exercise;points;comment\n"007,3,0.5,""Vu, à l\'oral""";;;\n',
+        workbook([HEADER, [7, 3, 0.5, "Vu, à l'oral"]]),
+        workbook([HEADER, ["007", "03", (0.25, "0%"), "Vu, à l'oral"]]),
+        workbook([HEADER, ["007;03;0,5;Vu, à l'oral"]]),
     ],
+    ids=range(8),
 )
 def test_overrides_as_people_type_them(overrides, data):
     assert overrides(data) == {"007": {SIGMOID: Override(0.5, "Vu, à l'oral")}}
@@ -169,6 +178,12 @@ def test_overrides_of_the_whole_mark_and_comments_alone(overrides):
     assert overrides("student,exercise,points,comment\nParticipant 11,,15\n11,3,,Bien\n") == {
         "11": {WHOLE_MARK: Override(15, ""), SIGMOID: Override(None, "Bien")}
     }
+
+
+@pytest.mark.parametrize("cell", ["=1/2", (datetime.date(2027, 2, 1), "d-mmm")])
+def test_a_formula_never_computed_or_a_date_is_not_taken_for_points(overrides, cell):
+    with pytest.raises(UserError, match="line 2: .*not a number"):
+        overrides(workbook([HEADER, [11, 3, cell]]))
 
 
 @pytest.mark.parametrize(

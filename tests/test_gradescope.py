@@ -142,3 +142,11 @@ def test_with_no_confinement_nothing_is_graded(root):
 def test_a_fault_of_the_course_is_not_a_zero(root):
     (root / "source" / "course" / "01_post" / "secret.txt").unlink()
     assert "could not do its job" in submit(root, {"01_post.py": vault.SOLUTION})
+
+
+def test_code_runs_on_the_python_that_verified_the_course_or_not_at_all(root):
+    version = "{}.{}".format(*sys.version_info)
+    assert f"--python {version} " in (root / "source" / "setup.sh").read_text()
+    settings = root / "source" / "settings.json"
+    settings.write_text(settings.read_text().replace(f'"{version}"', '"3.99"'))
+    assert "verified with Python 3.99" in submit(root, {"01_post.py": vault.SOLUTION})

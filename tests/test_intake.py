@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from grader.batch import search
 from grader.batch.intake import Intake
 from grader.batch.layouts import open_class
-from grader.batch.notebooks import notebook_code
 from grader.errors import UserError
 
 INTAKE = Intake(COURSE)
+RELU = "exercises/02_relu.py"
 REWRITTEN = "import math\nsigmoide = lambda z: 1 / (1 + math.e**-z)\n"
 
 
@@ -26,7 +26,8 @@ def taken_in(source):
     found = {}
     with open_class(source, source.parent / "marks") as listed:
         for submission in listed.submissions:
-            work, files = INTAKE.collect(submission, [SIGMOID])
+            work = INTAKE.collect(submission, [SIGMOID])
+            files = work.files
             text = files[SIGMOID].decode() if isinstance(files[SIGMOID], bytes) else None
             serious = " ".join(notice.text for notice in work.notices if notice.serious)
             found[submission.id] = (submission.name, text, serious)
@@ -95,9 +96,10 @@ def test_online_text_joins_the_same_student(source):
     assert taken_in(source(files)) == {"1": ("Ana", RIGHT, "")}
 
 
-def test_dated_zips_are_not_taken_for_one_canvas_student(source):
-    files = {f"{who}_2027_01_tp.zip": zipped({FILE: RIGHT}) for who in ("ana", "bob")}
-    assert list(taken_in(source(files))) == ["ana_2027_01_tp", "bob_2027_01_tp"]
+@pytest.mark.parametrize("date", ["2027_01", "2027_11"])
+def test_dated_zips_are_not_taken_for_one_canvas_student(source, date):
+    files = {f"{who}_{date}_tp.zip": zipped({FILE: RIGHT}) for who in ("ana", "bob")}
+    assert list(taken_in(source(files))) == [f"ana_{date}_tp", f"bob_{date}_tp"]
 
 
 def test_a_folder_a_clone_and_a_pack(source):
@@ -166,7 +168,7 @@ def test_lines_know_better_than_a_loose_name(one, name):
 
 def test_each_exercise_is_told_from_the_others():
     for name in COURSE.names:
-        assert INTAKE.matcher.by_lines(filled(name).encode()).exercises == (name,)
+        assert INTAKE.matcher.by_lines(filled(name)).exercises == (name,)
         for spelling in (f"{name} (1).py", f"{name.partition('_')[2]}.py"):
             assert INTAKE.matcher.by_name(spelling).exercises == (name,)
 
@@ -266,9 +268,16 @@ def test_links_and_fifos_on_disk_are_refused(tmp_path):
         assert "link or a special file" in found[student][2]
 
 
-def test_macos_names_without_their_utf8_flag(tmp_path):
-    data = zipped({f"Zo??/{FILE}": RIGHT}).replace(b"Zo??", "Zoé".encode())
-    assert list(taken_in(write_tree(tmp_path, {"class.zip": data}) / "class.zip")) == ["Zoé"]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"], ids=["macOS", "Windows"])
+def test_names_in_a_zip_without_the_utf8_flag(tmp_path, encoding):
+    name = "ÉLOÏSE Søren João"
+    raw = name.encode(encoding)
+    data = zipped({f"{'?' * len(raw)}/{FILE}": RIGHT}).replace(b"?" * len(raw), raw)
+    assert list(taken_in(write_tree(tmp_path, {"class.zip": data}) / "class.zip")) == [name]
+
+
+def test_a_file_that_is_not_text_is_named(one):
+    assert "not plain text" in one({FILE: b"PK\3\4" + bytes(50)})[1]
 
 
 def test_notebook(one):
@@ -277,18 +286,13 @@ def test_notebook(one):
     assert (text.strip(), notices) == (RIGHT.strip(), "")
 
 
-def test_notebook_keeps_operators_and_blocks():
-    code = "if True:\n    !ls\nodd = (7\n    % 2\n    != 0)"
-    names = {}
-    exec(notebook_code(notebook(code).encode()), names)
-    assert names["odd"] is True
-
-
-def test_default_assignment_is_what_someone_worked_on(source, tmp_path):
+def test_a_template_is_handed_in_and_is_not_work(source, tmp_path):
     pack = {f"exercises/{name}.py": exercise(name).template.source for name in COURSE.names}
-    files = {"ana.zip": zipped(pack | {f"exercises/{FILE}": WRONG}), "bob/ex1.py": filled("01")}
-    with open_class(source(files), tmp_path / "marks") as listed:
-        assert INTAKE.assignment(listed.submissions) == ["01_somme_ponderee", SIGMOID]
+    pack |= {f"exercises/{FILE}": WRONG, "relu.ipynb": notebook(*pack[RELU].split("\n\n\n"))}
+    pack[RELU] = ("# mine\n" + pack[RELU]).replace("\n", "\r\n").encode("utf-16")
+    with open_class(source({"ana.zip": zipped(pack), "bob/x": ""}), tmp_path / "m") as listed:
+        found = INTAKE.look_over(listed.submissions[0])
+    assert found == {name: name == SIGMOID for name in COURSE.names}
 
 
 @settings(max_examples=150)

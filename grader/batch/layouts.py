@@ -147,13 +147,13 @@ def _may_be_class(entries: list[Entry]) -> bool:
 
 
 def _is_from_platform(entries: list[Entry]) -> bool:
-    return any(map(_moodle_parts, entries)) or bool(_canvas_uploads(entries, {}))
+    return any(_MOODLE.fullmatch(e.name) for e in entries) or bool(_canvas_uploads(entries, {}))
 
 
-def _moodle_parts(entry: Entry) -> re.Match[str] | None:
+def _moodle_parts(entry: Entry, may_be_canvas: bool = True) -> re.Match[str] | None:
     """A platform's part of a name comes first. What follows it is the student's to choose."""
     match = _MOODLE.fullmatch(entry.name)
-    if match and not isinstance(entry, Folder):
+    if match and may_be_canvas:
         canvas = canvas_names.ENTRY.fullmatch(entry.name)
         if canvas and canvas.start("file") <= match.start("plugin") + 1:
             return None
@@ -216,7 +216,7 @@ def _owner(entry: Entry, canvas: Mapping[str, canvas_names.Upload]) -> Submissio
     """The submission that a top-level entry is, or is a part of."""
     if entry.name.startswith("._"):
         return None
-    if match := _moodle_parts(entry):
+    if match := _moodle_parts(entry, bool(canvas)):
         name, part = tidy(match["name"]), _renamed(entry, match["file"] or "")
         if not match["id"]:
             return Submission(name, name, None, [part])

@@ -44,7 +44,7 @@ def notebook_cells(data: bytes) -> list[str]:
         cells.insert(0, _DISPLAY)
     # Only Jupyter can `await` outside a function. Such a line must not take its cell with it.
     parts = (part.strip("\n") for cell in cells for part in _AWAIT.split(cell))
-    return [part for part in parts if part.strip() not in ("", "None")]
+    return [part for part in parts if part.strip()]
 
 
 def _sources(data: bytes) -> list[str]:
@@ -78,8 +78,10 @@ def _in_place_of(call: re.Match[str], depth: int) -> str:
     """IPython has turned each command into a call, whose arguments are strings."""
     method, arguments = call[1], [_unquoted(text) for text in re.findall(_STRING, call[2])]
     if method.startswith("run_") and len(arguments) > 1 and arguments[0] in _RUNS_ITS_CODE:
-        return _as_python(arguments[-1].strip("\n"), depth + 1).strip() or "None"
-    return "[]" if method == "getoutput" else "None"
+        return _as_python(arguments[-1].strip("\n"), depth + 1).strip()
+    if call.start() == 0 or call.string[call.start() - 1] == "\n":
+        return ""
+    return "[]" if method == "getoutput" else "None"  # assigned, or alone in its block
 
 
 def _unquoted(literal: str) -> str:

@@ -78,7 +78,7 @@ def read_overrides(
     directory = _Directory(students)
     overrides: dict[str, dict[str, Override]] = defaultdict(dict)
     for row in sheet.rows:
-        row = _spread(sheet, row)
+        row = _spread(row)
         who, what, points, comment = map(row.cell, columns)
         try:
             student, exercise = directory.find(who), _exercise(what, course, maxima)
@@ -92,14 +92,14 @@ def read_overrides(
     return Overrides(path, dict(overrides), sheet.separator, columns)
 
 
-def _spread(sheet: Sheet, row: Row) -> Row:
+def _spread(row: Row) -> Row:
     """A line that is pasted into a spreadsheet lands whole in the first cell."""
-    for separator in () if any(row.cells[1:]) else (sheet.separator, ",", ";"):
-        cells = next(csv.reader([row.cells[0].replace("\n", " ")], delimiter=separator))
-        if 3 <= len(cells) <= len(row.cells):
-            cells += [""] * (len(row.cells) - len(cells))
-            return Row(row.line, [cell.strip() for cell in cells], "," + row.cells[0])
-    return row
+    text = row.cells[0].replace("\n", " ")
+    if any(row.cells[1:]) or not (separator := re.search("[,;\t|]", text)):
+        return row
+    cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator[0]))]
+    missing = len(row.cells) - len(cells)
+    return Row(row.line, cells + [""] * missing, "," + text) if missing >= 0 else row
 
 
 def _refuse_split_number(sheet: Sheet, row: Row, points: str, comment: str) -> None:

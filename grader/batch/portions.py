@@ -5,15 +5,19 @@ statements, and from the others only the definitions that it lacks.
 """
 
 import functools
+import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.batch.matching import lines_of
 from grader.blanks.statements import Statement, statements_of
+from grader.course.course import number_of
 from grader.sandbox.wire import CELL_BREAK
 
 _CARRIES_ON = ("else", "elif", "except", "finally")
+_LOOP_NAMES = re.compile(r"\bfor ([\w, ()]{1,100}?) in\b")
 
 
 class _Piece(NamedTuple):
@@ -72,9 +76,8 @@ def _pieces(code: str, cell: int) -> list[_Piece]:
         end = len(code) if group is groups[-1] else code.find("\n", group[-1].end) + 1
         head = code[start : group[0].start] + code[group[0].start : end].partition("\n")[0]
         defines = frozenset(name for statement in group for name in _defined_by(statement))
-        uses = frozenset(word for statement in group for word in statement.words)
         clues = frozenset(lines_of(head)) | {f"def {name}" for name in group[-1].scope[:1]}
-        pieces.append(_Piece(cell, code[start:end], defines, uses, clues))
+        pieces.append(_Piece(cell, code[start:end], defines, _used_by(group), clues))
         start = end
     return pieces or [_Piece(cell, code, frozenset(), frozenset(), frozenset(lines_of(code)))]
 
@@ -85,12 +88,63 @@ def _defined_by(statement: Statement) -> Sequence[str]:
         return statement.scope[:1]
     if words[0] in ("import", "from"):
         return [word for word in words if word.isidentifier() or word == "*"]
+    return _assigned(words)
+
+
+def _assigned(words: Sequence[str]) -> Sequence[str]:
     targets = [word for word in words[: words.index("=")] if word != ","] if "=" in words else []
     return targets if all(map(str.isidentifier, targets)) else ()
 
 
+def _used_by(group: Sequence[Statement]) -> frozenset[str]:
+    """The words that may name something outside: no attribute, parameter or local variable."""
+    used: set[str] = set()
+    local: set[str] = set()
+    for statement in group:
+        text = " ".join(statement.words)
+        used.update(re.findall(r"(?<!\. )\b\w+", text))
+        local.update(*(re.findall(r"\w+", names) for names in _LOOP_NAMES.findall(text)))
+        if statement.words[0] == "def":
+            local.update(re.findall(r"[(,*] (\w+)", text))
+        elif statement.scope:
+            local.update(_assigned(statement.words))
+    return frozenset(used - local)
+
+
 def _owners(pieces: Sequence[_Piece], models: Mapping[str, _Piece]) -> list[str]:
     """The exercise that each piece belongs to."""
+    labels = _labels(pieces, models)
+    lacking = {name: {*model.defines, *model.clues} for name, model in models.items()}
+    for piece, label in zip(pieces, labels, strict=True):
+        if label:
+            lacking[label] -= piece.defines | piece.clues
+    owners: list[str] = []
+    for label, run in itertools.groupby(range(len(pieces)), labels.__getitem__):
+        between = [pieces[n] for n in run]
+        after = label or labels[min(len(owners) + len(between), len(labels) - 1)]
+        before = label or (owners[-1] if owners else after) or min(models)
+        after = after or before
+        # Pieces with no clue end one exercise and start the next, where that completes both best.
+        ends, starts = _gains(between, lacking[before]), _gains(between[::-1], lacking[after])
+        cut = max(range(len(between) + 1), key=lambda n: (ends[n] + starts[-1 - n], n))
+        for n, piece in enumerate(between):
+            owners.append(before if n < cut else after)
+            lacking[owners[-1]] -= piece.defines | piece.clues
+    return owners
+
+
+def _gains(pieces: Sequence[_Piece], lacking: set[str]) -> list[int]:
+    """How much of what is lacking the first 0, 1, 2… pieces bring."""
+    found: set[str] = set()
+    gains = [0]
+    for piece in pieces:
+        found |= lacking & (piece.defines | piece.clues)
+        gains.append(len(found))
+    return gains
+
+
+def _labels(pieces: Sequence[_Piece], models: Mapping[str, _Piece]) -> list[str | None]:
+    """For each piece, the exercise that it or its cell has a clue of, and no other has."""
     shared = Counter(clue for model in models.values() for clue in model.clues)
     telling = {c: name for name, model in models.items() for c in model.clues if shared[c] == 1}
     labels: list[str | None] = []
@@ -102,22 +156,15 @@ def _owners(pieces: Sequence[_Piece], models: Mapping[str, _Piece]) -> list[str]
     for n, piece in enumerate(pieces):
         if len(in_cell[piece.cell]) == 1:
             labels[n] = min(in_cell[piece.cell])
-
-    following, upcoming = [], None
-    for label in reversed(labels):
-        upcoming = label or upcoming
-        following.append(upcoming)
-    owners: list[str] = []
-    defined: dict[str, set[str]] = defaultdict(set)
-    for piece, label, later in zip(pieces, labels, reversed(following), strict=True):
-        current = owners[-1] if owners else later or min(models)
-        # A piece with no clue carries on the current exercise, unless it sets up the next one.
-        lacking = models[current].defines - defined[current]
-        if later and piece.defines & models[later].defines and not piece.defines & lacking:
-            current = later
-        owners.append(label or current)
-        defined[owners[-1]] |= piece.defines
-    return owners
+    earlier: set[str] = set()
+    for name, model in sorted(models.items(), key=lambda pair: number_of(pair[0])):
+        if name not in labels:  # later exercises give all its code: go by what it brings in first
+            new = model.clues - earlier
+            unlabelled = (n for n, label in enumerate(labels) if label is None)
+            if found := [n for n in unlabelled if pieces[n].clues & new]:
+                labels[found[0]] = name
+        earlier |= model.clues
+    return labels
 
 
 def _with_definitions(own: set[int], pieces: Sequence[_Piece], asked: frozenset[str]) -> set[int]:

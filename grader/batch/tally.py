@@ -11,6 +11,7 @@ from grader.course.course import Course
 from grader.i18n import pick
 from grader.result import BlankResult, Message, Result
 
+BETWEEN_BLANKS = " ; "
 _LONGEST_ANSWER = 200
 
 
@@ -104,7 +105,7 @@ class Tally:
             return is_empty
         topic = self._topic(place)
         topic.wrong += 1
-        answer = " · ".join(shorten(blank.answer, _LONGEST_ANSWER) for blank in blanks.values())
+        answer = BETWEEN_BLANKS.join(shorten(b.answer, _LONGEST_ANSWER) for b in blanks.values())
         habit = topic.habits[key := _spelling(answer)]
         habit.students += 1
         habit.answers[answer] += 1

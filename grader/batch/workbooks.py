@@ -38,15 +38,20 @@ def _sheets(data: bytes) -> dict[str, str]:
     for computed, typed in zip(values.worksheets, formulas.worksheets, strict=True):
         if computed.sheet_state != "visible":
             continue
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
+        rows = []
         for row, as_typed in zip(_rows(computed), _rows(typed), strict=True):
             if (cells_left := cells_left - len(row) - 1) < 0:
                 raise TooLarge
             cells = list(map(_text, row, as_typed))
             while cells and not cells[-1]:
                 cells.pop()
-            writer.writerow(cells)
+            rows.append(cells)
+        # A platform wants as many cells in each row as in the header.
+        text, width = io.StringIO(), max(map(len, rows), default=0)
+        if width * sum(map(bool, rows)) > MAX_CELLS:
+            raise TooLarge
+        padded = (row and row + [""] * (width - len(row)) for row in rows)
+        csv.writer(text, lineterminator="\n").writerows(padded)
         sheets[computed.title] = text.getvalue()
     return sheets
 

@@ -13,6 +13,7 @@ from grader.batch.overrides import WHOLE_MARK
 from grader.batch.tally import Tally
 from grader.i18n import _, pick
 from grader.reports import figures
+from grader.reports.labels import exercise_title
 from grader.reports.learner_text import short_name
 from grader.reports.lessons import lessons
 from grader.reports.pages import macros, style
@@ -45,6 +46,9 @@ def class_page(
         bins=_distribution(students, assignment.scale),
         exercise_titles=figures.exercise_titles(),
         exercises=figures.exercise_figures(assignment, students),
+        titles={
+            name: exercise_title(assignment.course.exercise(name)) for name in assignment.names
+        },
         lessons=lessons(tally),
         serious=serious,
         minor=[remark for remark in remarks if not remark.notice.serious],

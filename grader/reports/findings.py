@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grader.batch.notices import quoted
 from grader.i18n import _
 from grader.reports.labels import verdict_in_words
 from grader.result import BlankResult, Result
@@ -20,19 +21,10 @@ def findings(result: Result) -> list[Finding]:
     if result.status == "grader_error":  # its reason may quote a private check
         apology = _("The grader could not do its job here. This is not your fault.")
         return [Finding([], apology, True)]
-    found: list[Finding] = []
-    for blank in () if result.status == "passed" else result.blanks:
-        if blank.line and (text := explanation_of(blank)):
-            count = min(blank.answer.count("\n") + 1, _LINES_OF_AN_ANSWER)
-            lines = list(range(blank.line, blank.line + count))
-            if found and found[-1].text == text:  # the blanks of a group share theirs
-                lines = sorted({*found.pop().lines, *lines})
-            found.append(Finding(lines, text, False))
     line, text = result.headline.line, verdict_in_words(result.headline.at(None))
-    for each in found:
-        if each.text == text and (line is None or line in each.lines):
-            found.remove(each)
-            return [each._replace(is_headline=True), *found]
+    found = _about_blanks(result, text) if result.status != "passed" else []
+    if any(each.is_headline for each in found):
+        return sorted(found, key=lambda each: not each.is_headline)
     if result.status == "unfinished" and found and not result.evidence:
         empty = [blank for blank in result.blanks if blank.verdict == "empty"]
         is_untouched = empty and all(blank.answer == "___" for blank in empty)
@@ -41,7 +33,23 @@ def findings(result: Result) -> list[Finding]:
     return [Finding([line] if line else [], text, True), *found]
 
 
-def explanation_of(blank: BlankResult) -> str | None:
+def _about_blanks(result: Result, headline: str) -> list[Finding]:
+    explained = [(b, b.line, text) for b in result.blanks if b.line and (text := _explanation(b))]
+    found: list[Finding] = []
+    for blank, line, text in explained:
+        lines = list(range(line, line + min(blank.answer.count("\n") + 1, _LINES_OF_AN_ANSWER)))
+        is_headline = text == headline and result.headline.line in (None, line)
+        if any(other == line and said != text for _blank, other, said in explained):
+            text = f"{quoted([blank.answer])} · {text}"  # or nothing says which blank is meant
+        if found and found[-1].text == text:  # the blanks of a group share theirs
+            last = found.pop()
+            lines, is_headline = sorted({*last.lines, *lines}), is_headline or last.is_headline
+        is_first = not any(each.is_headline for each in found)
+        found.append(Finding(lines, text, is_headline and is_first))
+    return found
+
+
+def _explanation(blank: BlankResult) -> str | None:
     """None for a blank that has nothing against it."""
     if blank.why:
         return verdict_in_words(blank.why)

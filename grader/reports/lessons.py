@@ -3,8 +3,9 @@
 import textwrap
 from typing import NamedTuple
 
-from grader.batch.tally import Habit, Tally, Topic
-from grader.blanks.tokens import line_at, program_of
+from grader.batch.tally import BETWEEN_BLANKS, Habit, Tally, Topic
+from grader.blanks.template import substitute
+from grader.blanks.tokens import program_of
 from grader.course.exercise import Exercise
 from grader.i18n import _, pick
 from grader.reports.labels import check_label, exercise_title, verdict_in_words
@@ -33,8 +34,8 @@ class Lesson(NamedTuple):
     idea: str
     place: str
     missed_by: str
-    lines: str
-    """The template's lines that hold the blanks."""
+    lines: list[str]
+    """The template's lines that hold the blanks, cut at each of them."""
     expected: str
     ways: list[Way]
     rest: str
@@ -64,16 +65,17 @@ def _lesson(tally: Tally, topic: Topic) -> Lesson:
             count=topic.wrong + topic.empty, total=tally.handed_in[name]
         ),
         _lines_of(exercise, blanks),
-        " · ".join(exercise.blanks[index].answer or "" for index in blanks).strip(" ·"),
+        BETWEEN_BLANKS.join(filter(None, (exercise.blanks[index].answer for index in blanks))),
         [_way(habit) for habit in habits[:_HABITS_SHOWN]],
         " · ".join(text.format(count=count) for text, count in rest.items() if count),
     )
 
 
-def _lines_of(exercise: Exercise, blanks: tuple[int, ...]) -> str:
-    source = exercise.template.source
-    numbers = sorted({line_at(source, exercise.template.blanks[index].start) for index in blanks})
-    return textwrap.dedent("\n".join(source.split("\n")[number - 1] for number in numbers))
+def _lines_of(exercise: Exercise, blanks: tuple[int, ...]) -> list[str]:
+    template = exercise.template
+    source = substitute(template.source, [(template.blanks[index], "\0") for index in blanks])
+    lines = textwrap.dedent("\n".join(line for line in source.split("\n") if "\0" in line))
+    return lines.split("\0") if lines else []
 
 
 def _way(habit: Habit) -> Way:

@@ -34,7 +34,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         language=language(),
         statuses={status: status_label(status) for status in get_args(Status)}
-        | {"failed": _("not passed")},
+        | {"failed": _("not passed"), "unfinished": _("incomplete")},
     )
     return environment
 
