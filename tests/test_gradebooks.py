@@ -109,6 +109,12 @@ def test_a_canvas_column_by_title_or_id(book):
         gradebook.choose_column("exam", instructor=None)
 
 
+def test_the_maximum_under_another_label_or_beside_a_stray_cell(book):
+    assert book(CANVAS.replace("Points Possible", "Puntos posibles").format("", "")).maximum == 20
+    assert book(ENGLISH.replace("20.00", "#REF!", 1).format("", "")).maximum == 20
+    assert book(ENGLISH.replace("20.00", "10.00", 1).format("", "")).maximum is None
+
+
 def test_a_replaced_mark_and_a_stranger_are_noticed(book):
     gradebook = book(ENGLISH.format("3.00", "4.00"))
     assert "3.00" in gradebook.notices_for("11", 12.5)[0].text

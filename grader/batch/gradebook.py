@@ -18,7 +18,7 @@ _MOODLE_MARK = ("grade", "note")
 _CANVAS_NAME = ("student", "etudiant", "lastname")
 _CANVAS_KEPT = ("ex", "n a")
 _ID = re.compile(r"\D*?0*([0-9]+)(?:[.,]0+)?")
-_CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\(([0-9]+)\)", re.DOTALL)
+_CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*[(（]([0-9]+)[)）]", re.DOTALL)
 
 
 class Member(NamedTuple):
@@ -68,7 +68,7 @@ class Gradebook:
         for row in sheet.rows:
             name = tidy(", ".join(row.cells[n] for n in name_columns if n is not None))
             if not (match := _ID.fullmatch("".join(row.cells[ids].split()))):
-                if name and not _is_points_possible(row):
+                if name and not self._gives_maxima(row):
                     text = _("Line {line} of the gradebook has no id, so it gets no mark: {name}.")
                     self.notices.append(Notice(text.format(line=row.line, name=name)))
             elif match[1] in self.members:
@@ -146,9 +146,15 @@ class Gradebook:
         if self.platform == "Moodle":
             cells = {member.row.cell(self._maximum) for member in self.members.values()}
         else:
-            cells = {row.cells[column] for row in self.sheet.rows if _is_points_possible(row)}
-        maxima = {number_in(cell) for cell in cells if cell}
+            cells = {row.cells[column] for row in self.sheet.rows if self._gives_maxima(row)}
+        maxima = set(map(number_in, cells)) - {None}
         return maxima.pop() if len(maxima) == 1 else None
+
+    def _gives_maxima(self, row: Row) -> bool:
+        """Canvas's `Points Possible` row. Under any other label, it comes above the students."""
+        first = next(iter(self.members.values()), None)
+        is_above = self.platform == "Canvas" and (first is None or row.line < first.row.line)
+        return is_above or any(cell[:15].lower() == "points possible" for cell in row.cells)
 
     def why_kept(self, student: str) -> Notice | None:
         """Why this student's cell must stay as it is, if it must."""
@@ -156,7 +162,8 @@ class Gradebook:
             return None
         if plain(member.row.cell(self._changeable)) in ("no", "non"):
             return Notice(_("The mark is locked in Moodle, so it is left as it was."))
-        if plain(cell := member.row.cells[self.column]) in _CANVAS_KEPT:
+        cell = member.row.cells[self.column]
+        if self.platform == "Canvas" and plain(cell) in _CANVAS_KEPT:
             text = _("Excused, or not given this assignment: {cell} is kept in the gradebook.")
             return Notice(text.format(cell=quoted([cell])))
         return None
@@ -201,7 +208,3 @@ def _is_moodle(titles: set[str]) -> bool:
 
 def _is_canvas(titles: set[str]) -> bool:
     return "id" in titles and not titles.isdisjoint(_CANVAS_NAME)
-
-
-def _is_points_possible(row: Row) -> bool:
-    return any(cell[:15].lower() == "points possible" for cell in row.cells)

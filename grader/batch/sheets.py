@@ -19,6 +19,7 @@ from grader.i18n import _
 MAX_SHEET_MB = 50
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 30
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _NUMBER = re.compile(r"\+?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 
 
@@ -166,7 +167,7 @@ def as_text(cell: str) -> str:
 
 def number_in(cell: str) -> float | None:
     """With a decimal point or comma. None for anything else, a negative number included."""
-    text = "".join(cell.split()).removeprefix("'")
+    text = "".join(cell.translate(_FULL_WIDTH).split()).removeprefix("'")
     if "," in text and "." in text:
         text = text.replace(min(",.", key=text.index), "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None

@@ -14,7 +14,7 @@ from grader.i18n import _
 
 class Survey:
     def __init__(self, intake: Intake, submissions: Sequence[Submission]) -> None:
-        self.course = intake.course
+        self.course, self._intake, self._first = intake.course, intake, submissions[0]
         self.worked: dict[str, list[str]] = {}
         """The exercises that each student worked on, by id. An untouched template is not work."""
         self._handed_in: set[str] = set()
@@ -37,8 +37,10 @@ class Survey:
 
     def ask(self, instructor: Instructor) -> list[str]:
         if not self._handed_in:
+            notices = self._intake.collect(self._first, self.course.names).notices
+            problem = _("No student's file matches an exercise of this course.")
             raise UserError(
-                _("No student's file matches an exercise of this course."),
+                " ".join([problem, *(notice.text for notice in notices[:1])]),
                 _("Give the right course with `--course`, or name the work with `--exercises`."),
             )
         seen = self._in_order(self._counts or self._handed_in)

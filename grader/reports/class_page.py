@@ -104,6 +104,7 @@ def _words(overrides: str, concerned: int) -> dict[str, str]:
         "shortest": _("The shortest of them"),
         "attention": _("Who needs a look"),
         "concerned": _("Students: {count}").format(count=concerned),
+        "more": _("and {count} more"),
         "nobody": _("Nobody."),
         "change": _("How to change a mark"),
         "change_in_short": _("Paste a line in `{path}`").format(path=overrides),
