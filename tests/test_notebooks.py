@@ -47,6 +47,7 @@ CELLS = {f"harmless {n}": (LABEL, TOTAL, cell) for n, cell in enumerate(HARMLESS
     "cell magic": (LABEL, f"%%time\n!ls\n{TOTAL}"),
     "line magic": (LABEL, f"%time {TOTAL}"),
     "assigned magic": (LABEL, "total = %time label(21)"),
+    "a command's name": (LABEL, "history = 20", "history += 1", "total = label(history)"),
     "indented": (LABEL, f"  {TOTAL}"),
     "await": (f"import asyncio\nawait asyncio.sleep(0)\n{LABEL}", TOTAL),
     "display inside": (LABEL.replace("    return", "    display(n)\n    !ls\n    return"), TOTAL),

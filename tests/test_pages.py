@@ -214,6 +214,9 @@ def test_a_page_on_a_phone(browser, large):
     assert texts(browser, ".legend li:has(.unknown)")[0]
     page = texts(browser, "body")[0]
     assert not [word for word in (" yet", "will see", "pas encore", "verras") if word in page]
+    tab_to(browser, "[href='#04_couche']")
+    press(browser, Keys.ENTER, Keys.TAB, Keys.ENTER)
+    assert len(browser.find_elements("css selector", "[id='04_couche'] ~ details[open]")) == 1
 
 
 @pytest.mark.parametrize("width", [375, 900])

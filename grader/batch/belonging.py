@@ -22,8 +22,8 @@ def require_same_class(out: Path, memory: Memory, students: Iterable[Submission]
     gone = len(known) - len(returning)
     if gone > len(returning) or (gone and gone == len(returning) and ids - returning):
         problem = _(
-            "{path} has the marks of another class: {count} of its {total} students are not in "
-            "these submissions."
+            "{path} has the marks of another class or assignment: {count} of its {total} students "
+            "are not in these submissions, or have another id."
         )
         raise UserError(
             problem.format(path=out, count=gone, total=len(known)),
@@ -39,7 +39,8 @@ def require_same_assignment(
     moved_on = []
     for key, seen in memory.students.items():
         if seen.worked and (now := set(survey.worked.get(key, ()))):
-            has_left = exercises.intersection(seen.worked) and exercises.isdisjoint(now)
+            done = exercises.intersection(seen.worked)
+            has_left = 2 * len(done - now) > len(done)
             has_new = not memory.is_partial and now - exercises - set(seen.worked)
             moved_on.append(bool(has_left or has_new))
     is_disjoint = exercises and asked and exercises.isdisjoint(asked)

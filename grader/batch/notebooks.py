@@ -15,7 +15,8 @@ _MAX_WORK = 1_000_000
 _MAY_BE_COMMAND = re.compile(r"^[ \t]*(?:[%!?,;/]|>>>|In \[)|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
 # Alone in their cell, these commands need no `%`.
 _BARE_COMMAND = re.compile(
-    r"(cat|cd|conda|history|ls|matplotlib|mkdir|pip|pwd|run|time|timeit|whos?)( +[^\s=(].*)?"
+    r"(cat|cd|conda|history|ls|matplotlib|mkdir|pip|pwd|run|time|timeit|whos?)"
+    r"( +(?![-+*/%|&]*=)[^\s,(].*)?"
 )
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _CALL = re.compile(rf"get_ipython\(\)\.(\w+)\(((?:(?:{_STRING})(?:, )?)*)\)$", re.MULTILINE)
