@@ -152,7 +152,7 @@ def test_check_reads_what_grade_reads(learn, tmp_path, name, data):
     path = write_tree(tmp_path / "class" / "ana", {name: data}) / name
     learn("grade", "class", "--out", "marks", "--seed", 0)
     expected = students(tmp_path / "marks")["ana"]["exercises"]["03_sigmoide"]
-    for arguments in (["--file", path], ["03", "--file", path], ["--file", path.parent]):
+    for arguments in (["--file", path], ["03", "--file", path], [path]):
         assert json.loads(learn("check", *arguments, "--json").stdout) == expected
     assert grade_file(path) == expected
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.batch.entries import Unreadable, disk_entries, disk_file
+from grader.batch.entries import Unreadable, disk_file
 from grader.batch.intake import Intake
 from grader.batch.layouts import ARCHIVE, Submission
 from grader.batch.matching import Matcher
@@ -19,10 +19,10 @@ from grader.result import Result
 def read_work(
     course: Course, path: Path, exercise: str | None
 ) -> tuple[dict[str, bytes], list[Notice]]:
-    """The program for `exercise`, or else for each one that a file, a zip or a folder holds."""
+    """The program for `exercise`, or else for each one that a file or a zip holds."""
     try:
-        if path.is_dir() or ARCHIVE.search(path.name):
-            return _from_submission(course, path, exercise)
+        if ARCHIVE.search(path.name):
+            return _from_zip(course, path, exercise)
         with path.open("rb") as file:
             data = file.read(MAX_FILE_MB * 10**6 + 1)
         if is_notebook(path.name) and len(data) > MAX_FILE_MB * 10**6:
@@ -39,10 +39,10 @@ def read_work(
     return found, []
 
 
-def _from_submission(
+def _from_zip(
     course: Course, path: Path, exercise: str | None
 ) -> tuple[dict[str, bytes], list[Notice]]:
-    entries = disk_entries(str(path)) if path.is_dir() else [disk_file(str(path.resolve(True)))]
+    entries = [disk_file(str(path.resolve(strict=True)))]
     intake, submission = Intake(course), Submission("", "", None, entries)
     handed_in = intake.look_over(submission)
     worked = [name for name in course.names if handed_in.get(name)]
