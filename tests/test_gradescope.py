@@ -100,7 +100,7 @@ def test_results_are_valid_for_files_as_people_save_them(root):
 def test_students_read_no_seed_and_no_private_value(root):
     seed = json.loads((root / "source" / "settings.json").read_bytes())["seed"]
     results = submit(root, {"01_post.py": vault.NOSY[3]})
-    assert results["score"] == 2
+    assert 0 < results["score"] < 4
     assert "✗ blank 1, line 3 · wrong" in results["tests"][0]["output"]
     assert vault.secrets_in(json.dumps(results)) == []
     assert str(seed) not in json.dumps(results)

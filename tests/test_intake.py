@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from grader.batch import search
 from grader.batch.intake import Intake
 from grader.batch.layouts import open_class
+from grader.batch.matching import Clue, Matcher
+from grader.course.course import Course
 from grader.errors import UserError
 
 INTAKE = Intake(COURSE)
@@ -171,6 +173,19 @@ def test_each_exercise_is_told_from_the_others():
         assert INTAKE.matcher.by_lines(filled(name)).exercises == (name,)
         for spelling in (f"{name} (1).py", f"{name.partition('_')[2]}.py"):
             assert INTAKE.matcher.by_name(spelling).exercises == (name,)
+
+
+def test_a_file_may_be_named_as_the_checks_import_it(tmp_path):
+    modules = {"01_years": "leap", "02_a": "main", "03_b": "main"}
+    files = {f"{name}/exercise.toml": f'module = "{module}"' for name, module in modules.items()}
+    matcher = Matcher(Course(write_tree(tmp_path, files | {"course.toml": "format = 1"})))
+    assert matcher.by_name("Leap.py") == (Clue.EXACT_NAME, ("01_years",))
+    assert matcher.by_name("main.py") is None
+
+
+def test_a_file_of_tests_never_competes(one):
+    tests = dict.fromkeys(("sigmoide_test.py", "test_sigmoide.py"), "def test_it(): pass\n")
+    assert one(tests | {"sigmoide.py": REWRITTEN}) == (REWRITTEN, "")
 
 
 def test_clutter_never_competes(one):

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from grader.batch.notebooks import DEFINITION
 from grader.blanks.tokens import BLANK
 from grader.course.course import Course, fold, number_of
+from grader.course.table import Table
 from grader.files import read_text
 
 _COPY_MARK = re.compile(r"\(\d+\)|\b(copie|copy)\b[ _-]*\d*|(?<![a-z])(v|version)[ _-]?\d+")
 _NUMBERED = re.compile(r"(?<![a-z])(?:ex|exo|exerci[cs]e)[ _.-]*0*([0-9]{1,4})(?![0-9])")
+_TEST_FILE = re.compile(r"(test_.*|.*_test)\.py")
 _RESUBMITTED = re.compile(r"(?<=\d)-\d(?=\.)")
 
 
@@ -43,6 +45,10 @@ class Matcher:
         name = fold(file_name)
         if name in self._exact:
             return Guess(Clue.EXACT_NAME, (self._exact[name],))
+        if name in self._modules:
+            return Guess(Clue.EXACT_NAME, (self._modules[name],))
+        if _TEST_FILE.fullmatch(name):  # it bears its exercise's name, and is not the work
+            return None
         name = _COPY_MARK.sub(" ", _RESUBMITTED.sub("", name))
         spaced = _spaced(name)
         numbers = _NUMBERED.findall(name) or re.findall(r"0*([0-9]+)", name)
@@ -88,6 +94,16 @@ class Matcher:
         # Reading a whole exercise takes far longer.
         folder = self.course.folder
         return {name: read_text(folder / name / "template.py") for name in self.course.names}
+
+    @functools.cached_property
+    def _modules(self) -> dict[str, str]:
+        """The exercise whose checks import a file of this name, where only one's do."""
+        files = {}
+        for name in self.course.names:
+            table = Table.read(self.course.folder / name / "exercise.toml", until="\n[[blanks]]")
+            files[name] = fold(table.get("module", str, "")) + ".py"
+        counts = Counter(files.values())
+        return {file: name for name, file in files.items() if counts[file] == 1 and file != ".py"}
 
     @functools.cached_property
     def _functions(self) -> dict[str, frozenset[str]]:
