@@ -6,6 +6,7 @@ import time
 
 import psutil
 import pytest
+from classes import marks
 from conftest import replaced, write_tree
 from learner_course import said
 
@@ -263,3 +264,18 @@ def test_a_sleeper_times_out_where_proc_hides_it(make, monkeypatch):
     monkeypatch.setattr(psutil, "Process", hidden_process)
     with Grader() as grader:
         assert grader.grade(item, "import time\ntime.sleep(20)\n").status == "timeout"
+
+
+@pytest.mark.parametrize("place", ["course/cases.json", "course/.hidden/cases.json", "cases.json"])
+def test_a_change_in_a_file_that_a_check_reads_regrades(learn, tmp_path, place):
+    cases = f"json.load(open({str(tmp_path / place)!r}))"
+    checks = f"import json\ndef test_it(agrees): agrees('f', {cases})"
+    files = {"template.py": "def f(x):\n    return ___\n", "checks.py": checks}
+    write_tree(
+        tmp_path / "course/01_it", files | {"exercise.toml": "blanks = [{answer = 'abs(x)'}]"}
+    )
+    write_tree(tmp_path, {"course/course.toml": "format = 1", "class/a/01_it.py": "f = int"})
+    for cases, mark in [("[3]", 100), ("[3, -3]", 0)]:
+        write_tree(tmp_path, {place: cases})
+        assert learn("grade", "class", "--course", "course", "--out", "out").returncode == 0
+        assert marks(tmp_path / "out") == {"a": mark}

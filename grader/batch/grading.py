@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import NamedTuple, TypeVar
 
 from grader.batch.course_files import CourseFiles
-from grader.batch.store import Store, code_fingerprint, fingerprint
+from grader.batch.store import Store, code_fingerprint, fingerprint, versions_of
 from grader.batch.workforce import Workforce
 from grader.blanks.tokens import program_of
 from grader.diagnosis.grader import read_source
@@ -51,7 +51,7 @@ class Batch:
         self._running: dict[Future[list[Result]], dict[bytes, tuple[str, str]]] = {}
         self._finished: SimpleQueue[Future[list[Result]]] = SimpleQueue()
         self._awaited: set[bytes] = set()
-        self._errors: dict[bytes, Result] = {}
+        self._not_stored: dict[bytes, Result] = {}
 
     def grade(
         self, students: Iterable[tuple[Who, Sequence[tuple[str, bytes | Result]]]]
@@ -115,15 +115,16 @@ class Batch:
         with _workers_may_die():
             results = list(zip(chunk, future.result(), strict=True))
         self.store.put(results)
-        self._errors.update((key, r) for key, r in results if r.status == "grader_error")
+        self._not_stored.update((key, r) for key, r in results if not r.can_be_kept)
         self._awaited.difference_update(chunk)
         self.newly_graded += len(chunk)
 
     def _stored(self, key: bytes) -> Result:
-        return self.store.get(key) or self._errors[key]
+        return self.store.get(key) or self._not_stored[key]
 
     def _fingerprint_of(self, name: str) -> str:
-        return f"{self._conditions} {name} {fingerprint(self._files.of(name))}"
+        packages = versions_of([*self.course.exercise(name).packages, "pytest", "tzdata"])
+        return f"{self._conditions} {name} {packages} {fingerprint(self._files.of(name))}"
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The seed and the results of a class, kept so that a run can resume and a regrade is quick."""
 
+import functools
 import hashlib
+import importlib.util
 import json
 import os
 import secrets
@@ -49,8 +51,8 @@ class Store:
             return Result.from_json(json.loads(row[0])) if row else None
 
     def put(self, results: Iterable[tuple[bytes, Result]]) -> None:
-        """A grader error is not kept: the next run tries again."""
-        rows = [(key, json.dumps(r)) for key, r in results if r.status != "grader_error"]
+        """What cannot be kept, such as a grader error, is run again next time."""
+        rows = [(key, json.dumps(r)) for key, r in results if r.can_be_kept]
         with self._guarded(), self._db:
             self._db.executemany("REPLACE INTO results VALUES (?, ?)", rows)
 
@@ -82,3 +84,24 @@ def fingerprint(files: Iterable[Path]) -> str:
         if path.is_file():
             digest.update(os.fsencode(path.name) + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+def versions_of(packages: Iterable[str]) -> str:
+    """Changes when one of these packages is installed again or edited."""
+    return " ".join(map(_last_change, packages))
+
+
+@functools.cache
+def _last_change(package: str) -> str:
+    spec = importlib.util.find_spec(package)
+    if spec is None or not spec.origin or not os.path.exists(spec.origin):
+        return ""
+    origin = Path(spec.origin)
+    # pip writes every file anew. A package of the author's own may change in any one of them.
+    is_installed = "site-packages" in origin.parts or not spec.submodule_search_locations
+    files = (
+        [origin]
+        if is_installed
+        else (p for p in origin.parent.rglob("*") if "__pycache__" not in p.parts)
+    )
+    return f"{origin} {[p.lstat().st_mtime_ns for p in sorted(files)]}"

@@ -39,7 +39,7 @@ def local_workforce(course_folder: Path, jobs: int | None, trust: bool) -> Itera
     jobs = jobs or core_count()
     with ThreadPoolExecutor(1) as meanwhile:
         probed = meanwhile.submit(probe)
-        importlib.import_module("grader.runner.session")  # pytest, once for all forked workers
+        importlib.import_module("grader.runner.stage")  # pytest, once for all forked workers
     confinement = accept_confinement(*probed.result(), trust)
     with worker_pool(jobs, functools.partial(_warm_up, course_folder, confinement)) as pool:
         yield Workforce(

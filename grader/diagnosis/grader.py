@@ -1,7 +1,5 @@
 """The way in: the bytes of a file go in, and a result comes out."""
 
-from pathlib import Path
-
 from grader.blanks.tokens import program_of
 from grader.course.exercise import Exercise
 from grader.diagnosis.attempt import Attempt
@@ -44,10 +42,6 @@ class Grader:
     def __exit__(self, *_details: object) -> None:
         self.runner.close()
 
-    def grade_file(self, exercise: Exercise, path: Path) -> tuple[Result, str]:
-        with path.open("rb") as file:
-            return self.grade_bytes(exercise, file.read(exercise.limits.file_kb * 1000 + 1))
-
     def grade_bytes(self, exercise: Exercise, data: bytes) -> tuple[Result, str]:
         """The result, and the text that its line numbers refer to."""
         self.runner.warm_up(exercise)
@@ -81,7 +75,7 @@ class Grader:
         run = self.runner.run(exercise, code)
         attempt = Attempt(exercise, code)
         if run.passed and attempt.is_untouched:  # as in an exercise where working code is to tidy
-            why = message("The file is still the template: nothing has been written in it yet.")
+            why = message("The file is the template, unchanged.")
             return Result(exercise.name, "unfinished", 0.0, why, checks=_checks(run))
         if run.passed:
             judgement = Judgement(["right"] * len(exercise.blanks), {}, {}, fits=True)
