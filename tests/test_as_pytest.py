@@ -258,6 +258,15 @@ def test_a_failure_of_unittest_shows_its_call(grader, tmp_path, body, score, wor
     assert words in say(result.headline)
 
 
+def test_a_named_tuple_in_the_solution_lets_no_object_equal_everything(grader, tmp_path):
+    solution = "import collections\nspot = collections.namedtuple('Spot', 'x y')(1, 2)\n"
+    item = suite_exercise(
+        tmp_path, solution, "import work\ndef test_it(): assert work.spot == (1, 2)"
+    )
+    assert grader.grade(item, "spot = 1, 2").score == 1
+    assert grader.grade(item, "from unittest.mock import ANY as spot").score == 0
+
+
 def test_a_check_that_the_file_gets_skipped_earns_nothing(grader, tmp_path):
     checks = """
 import pytest, work

@@ -202,6 +202,13 @@ def test_a_module_that_only_a_private_check_needs_is_there(make, grader):
     assert grader.grade(item, item.template.fill([body])).status == "passed"
 
 
+def test_a_private_check_may_build_on_a_public_one(make, grader):
+    checks = one_check_each("f", [1]) + "@pytest.mark.private\n"
+    template = "seen = []\ndef f(x):\n    ___\n"
+    item = make(template, ["seen.append(x)"], checks + "def test_p(agrees): agrees('seen')")
+    assert grader.grade(item, item.template.fill(["seen.extend([x])"])).status == "passed"
+
+
 @pytest.mark.parametrize(
     ("cases", "kind", "words"),
     [

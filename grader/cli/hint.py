@@ -12,7 +12,7 @@ from grader.i18n import _
 @common_options
 def command(exercise: str | None) -> None:
     from grader.reports.hint_screen import hint_screen, no_hint_needed
-    from grader.reports.learner_text import lines, short_name, show
+    from grader.reports.learner_text import show
     from grader.workspace.hints import next_hint
 
     workspace = open_workspace()
@@ -20,10 +20,5 @@ def command(exercise: str | None) -> None:
     check_where_needed(workspace, name)
     if workspace.has_passed(name):
         show(no_hint_needed(name))
-    elif not workspace.course.exercise(name).blanks:
-        text = _(
-            "This exercise has no hint. To see the first check that fails: `learn check {name}`"
-        )
-        show(lines(text.format(name=short_name(name))))
     else:
         show(hint_screen(name, next_hint(workspace, name)))

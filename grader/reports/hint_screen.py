@@ -16,6 +16,11 @@ def hint_screen(name: str, hints: Hints | None) -> Text:
     if hints is None:
         text = _("Your blanks are right: the fault is elsewhere. To see it: `learn check {name}`")
         return lines(text.format(name=short_name(name)))
+    if hints.blank is None:
+        text = _(
+            "This exercise has no hint. To see the first check that fails: `learn check {name}`"
+        )
+        return lines(text.format(name=short_name(name)))
     title = f"{name} · " + _("blank {number}").format(number=hints.blank + 1)
     if hints.line:
         title += ", " + _("line {line}").format(line=hints.line)

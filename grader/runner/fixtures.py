@@ -119,7 +119,7 @@ class Fixtures:
         if not listed:
             raise ValueError(_('agrees() takes a list of cases, as in agrees("f", [1, 2]).'))
         function = talk.request("get", owner, name)
-        if not is_stand_in(function):
+        if not callable(function):
             raise Mismatch(Difference(None, function, about="function"))
         calls = (_own_copy(case if type(case) is tuple else (case,)) for case in listed)
         return [talk.logged("call", function, (), *args) for args in calls]

@@ -42,6 +42,8 @@ class Recording:
         """Those that the solution imports."""
         self.can_seal = False
         """Whether the solution passes in a sealed child."""
+        self.apart: list[Check] = []
+        """The private checks, if the solution passes them alone in a sealed child."""
         self.stakes: dict[int, list[int]] = {}
         """In a handout: for each blank, the positions of its checks at stake."""
         self.was_consulted = False

@@ -96,19 +96,23 @@ class Runner:
             recording.modules = run.modules
             return recording, run
 
+        def passes_sealed(recording: Recording, checks: Sequence[Check]) -> bool:
+            return self._run(exercise, solution, recording, checks, None, recording.modules).passed
+
+        recording = None
         if complete:
             with contextlib.suppress(CheckFault):
                 recording, run = attempt(sealed_with=_imports_in(solution))
-                if run.passed and not run.met_the_seal:
-                    recording.can_seal = True
-                    return recording
-        recording, run = attempt(wants=lambda item: complete or "agrees" in item.fixturenames)
-        if not run.passed:
-            raise SolutionFails(run)
-        if complete:
-            recording.can_seal = self._run(
-                exercise, solution, recording, recording.checks, None, recording.modules
-            ).passed
+                recording.can_seal = run.passed and not run.met_the_seal
+        if not (recording and recording.can_seal):
+            recording, run = attempt(wants=lambda item: complete or "agrees" in item.fixturenames)
+            if not run.passed:
+                raise SolutionFails(run)
+            recording.can_seal = complete and passes_sealed(recording, recording.checks)
+        private = [check for check in recording.checks if check.private]
+        # A private check may build on what the public ones have left in the child.
+        if private and recording.can_seal and passes_sealed(recording, private):
+            recording.apart = private
         return recording
 
     def run(self, exercise: Exercise, code: str) -> Run:
@@ -117,7 +121,7 @@ class Runner:
         recording = self.recording(exercise, complete=False)
         if any(check.private for check in recording.checks):
             recording = self.recording(exercise)
-        apart = [check for check in recording.checks if check.private and recording.can_seal]
+        apart = recording.apart
         first = recording.checks[: len(recording.checks) - len(apart)]
         recording.was_consulted = False
         run = self._run(exercise, code, recording, first, None, None, wants_modules=bool(apart))

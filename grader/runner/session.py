@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any, Literal
 
 import pytest
@@ -66,7 +66,8 @@ class Session:
         # Those fixtures need a manager, and we do not need its hooks around each check.
         manager = capture.CaptureManager("no")
         methods = ("set_fixture", "unset_fixture", "global_and_fixture_disabled")
-        stripped = SimpleNamespace(**{name: getattr(manager, name) for name in methods})
+        stripped = ModuleType("capturemanager")
+        vars(stripped).update({name: getattr(manager, name) for name in methods})
         config.pluginmanager.register(stripped, "capturemanager")
         config.addinivalue_line("markers", "private: no feedback shows this check")
         config.addinivalue_line("markers", "weight(n): this check counts n times")

@@ -133,8 +133,10 @@ class _Root:
     """What a class inherits from `object`, or from a container."""
 
     def __eq__(self, other: object) -> Any:
-        _remote(type(self)).note_question("__eq__", other)
-        return super().__eq__(other)
+        answer = super().__eq__(other)
+        if answer is NotImplemented:  # a named tuple answers from its copy, and is asked nothing
+            _remote(type(self)).note_question("__eq__", other)
+        return answer
 
     def __hash__(self) -> int:
         return super().__hash__() if super().__hash__ else hash([])  # type: ignore[truthy-function]

@@ -10,7 +10,8 @@ from grader.workspace.workspace import Workspace
 
 
 class Hints(NamedTuple):
-    blank: int
+    blank: int | None
+    """None in a stub, which has no blank."""
     line: int | None
     shown: tuple[Wording, ...]
     total: int
@@ -19,6 +20,8 @@ class Hints(NamedTuple):
 def next_hint(workspace: Workspace, name: str) -> Hints | None:
     """For a file that is checked, or untouched. None when no blank is at fault."""
     exercise = workspace.course.exercise(name)
+    if not exercise.blanks:
+        return Hints(None, None, (), 0)
     stuck_on = workspace.progress[name].stuck_on if workspace.is_checked(name) else 0
     if stuck_on is None:
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.errors import UserError
 from grader.files import write_atomically
 from grader.i18n import _
-from grader.workspace.workspace import Workspace
+from grader.workspace.workspace import Workspace, digest_of_file
 
 _SIGNATURE = b"learn pack"
 
@@ -33,7 +33,11 @@ def left_out(workspace: Workspace) -> list[str]:
     packed = set(map(workspace.path, workspace.course.names))
     patterns = ("*.py", "*.py.txt", "*.ipynb")
     found = (path for pattern in patterns for path in workspace.exercises.glob(pattern))
-    return sorted(p.name for p in found if p not in packed and not p.name.startswith("."))
+    # The course's own modules are no work of the learner's.
+    own = (
+        p for p in found if p not in packed and workspace.written.get(p.name) != digest_of_file(p)
+    )
+    return sorted(p.name for p in own if not p.name.startswith("."))
 
 
 def _is_ours(path: Path) -> bool:
