@@ -193,7 +193,7 @@ SIGNALLER = """
 import notes, os
 def touch():
     for act in (open, os.stat, os.readlink, lambda path: os.open(path, os.O_RDONLY)):
-        for name in ("file.txt", "link"):
+        for name in ("file.txt", "../link"):
             try:
                 opened = act(os.path.join(notes.__path__[0], name))
                 opened.read() if act is open else os.read(opened, 1)
@@ -227,8 +227,8 @@ def test_no_access_time_is_set_by_code_that_sees_an_answer_or_a_private_input(tm
         "class/a/01_work.py": SIGNALLER,
     }
     write_tree(tmp_path, files)
-    file, link = tmp_path / "lib/notes/file.txt", tmp_path / "lib/notes/link"
-    link.symlink_to("file.txt")
+    file, link = tmp_path / "lib/notes/file.txt", tmp_path / "lib/link"
+    link.symlink_to("notes/file.txt")
 
     def are_touched():
         for path in (link, file):

@@ -94,6 +94,7 @@ class Session:
                 if add_options := vars(conftest).pop("pytest_addoption", None):
                     with contextlib.suppress(ValueError, argparse.ArgumentError):  # added already
                         add_options(self._config._parser)
+                        self._config._parser.parse_known_args([], self._config.option)  # defaults
                 plugins.register(conftest, "checks' conftest")
             yield
         finally:

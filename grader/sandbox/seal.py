@@ -80,6 +80,8 @@ def seal(
         listdir=lambda path=".": [*memory.find(memory.entries, path)],
     )
     vars(os)["lstat"] = os.stat
+    if accessor := getattr(sys.modules.get("pathlib"), "_normal_accessor", None):  # Python 3.10
+        vars(accessor).update(open=memory.open, stat=os.stat, listdir=os.listdir)
     # Built-in and frozen modules need no file. Nor does one that this Python lacks.
     sys.meta_path[2:] = [_NoMoreImports(packages)]
     sys.modules.update(dict.fromkeys(absent - sys.modules.keys()))  # type: ignore[arg-type]
