@@ -93,6 +93,7 @@ def test_the_limits_follow_the_solution(learn, tmp_path):
             ["Under plain pytest", "test_it", "7 == 8"],
         ),
         ("import parcel\ndef test_it(): pass", ["No module named 'parcel'", "must import `post`"]),
+        ("def test_it(:", ["post_test.py is not valid Python", "line 2"]),
         ("def check(): pass", ["finds no check"]),
         (
             "def test_it():\n    assert eval(repr(post.price(0.25)))",

@@ -57,6 +57,8 @@ def add_exercise(
         draft.mkdir()
         (draft / "template.py").write_bytes(template.source.encode())
         if checks:
+            for path in filter(None, (checks, private)):
+                _require_python(read_text(path), path)
             suite = gather(template_file, solved_file, checks, private)
             copy_files(suite.files, draft)
             settings["module"] = suite.module
@@ -101,7 +103,7 @@ def _require_python(source: str, path: Path) -> None:
             _("{path} is not valid Python: {error}.").format(
                 path=path, error=str(error).replace("<unknown>, ", "")
             ),
-            _("Give a solved file that runs."),
+            _("Correct that line."),
         ) from None
 
 

@@ -47,8 +47,6 @@ def gather(template: Path, solved: Path, checks: Path, private: Path | None) -> 
     originals = {name: path.name if path.suffix == ".py" else name for name, path in files.items()}
     if private and private.name == checks.name:
         originals[PRIVATE_CHECKS] = PRIVATE_CHECKS
-    for path in files.values():
-        read_text(path)  # a missing file is named as it was typed
     folders = [path.parent for path in (*files.values(), template, solved)]
     never = {f"{template.stem}.py", solved.name, template.name}
     if conftest := next(
@@ -119,7 +117,7 @@ def _plain_endings(suite: Suite, solution: str) -> dict[str, str]:
         reports = run_plain(folder, [*suite.originals.values()])
     if failed := next((report for report in reports if report.ending == "failed"), None):
         raise UserError(
-            _("Under plain pytest, the solution fails {check}: {reason}").format(
+            _("Under plain pytest, the solution fails {check}: `{reason}`.").format(
                 check=failed.check or failed.file, reason=failed.reason
             ),
             _(

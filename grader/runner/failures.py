@@ -86,7 +86,7 @@ def _compared(error: BaseException) -> tuple[Any, ...]:
     """The two values that an assertion of unittest found to differ."""
     for frame, _line in traceback.walk_tb(error.__traceback__):
         names = _OPERANDS.get(frame.f_code.co_name, ())
-        if names and "__unittest" in frame.f_globals and {*names} <= frame.f_locals.keys():
+        if names and "__unittest" in frame.f_globals and {*names} <= {*frame.f_locals}:
             return tuple(frame.f_locals[name] for name in names)
     return ()
 
