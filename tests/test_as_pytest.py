@@ -241,6 +241,7 @@ class TestTwice(unittest.TestCase):
 @pytest.mark.parametrize(
     ("body", "score", "words", "example"),
     [
+        ("pass", 0, "`return` missing", ("twice(1)", "2", "None")),
         ("return 2 * x + (x == 1)", 0.5, "expected result", ("twice(1)", "2", "3")),
         (
             "return 2 * x if x else 0",

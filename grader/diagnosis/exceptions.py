@@ -165,6 +165,8 @@ def explain_missing(name: str, defined: Iterable[str], attempt: Attempt) -> Mess
     """The checks ask for a name that the file does not define."""
     given = {word for statement in attempt.template.statements for word in statement.words}
     close = _closest(name, set(defined) - given)
+    if close is None and name not in given:
+        return message("Your file does not define `{name}`, which the checks need.", name=name)
     if close is None:
         return message("Your file no longer defines `{name}`, which the checks need.", name=name)
     place = next((s.start for s in attempt.alignment.statements if close in s.words), None)

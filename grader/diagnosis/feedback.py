@@ -129,7 +129,8 @@ class _Adviser:
 
     def _best_example(self) -> tuple[Outcome | None, bool]:
         """The first failure that this blank causes, and whether another blank has a part in it."""
-        failed = {n: outcome for n, outcome in enumerate(self.run.outcomes) if outcome.failure}
+        as_written = sorted(enumerate(self.run.outcomes), key=lambda each: each[1].check.line)
+        failed = {n: outcome for n, outcome in as_written if outcome.failure}
         if self.run.stop:
             stopped = (each for each in failed.values() if each.stop and each.stop.lines)
             return next(stopped, None), False

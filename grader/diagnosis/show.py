@@ -36,7 +36,11 @@ def show_both(expected: object, got: object) -> tuple[str, str]:
 
 
 def show_step(step: Step | None) -> str:
-    return _cut(_show_step(step))
+    text = _show_step(step)
+    method = step.parent.name if step and step.call and step.parent else ""
+    return _cut(
+        text[1:-1] if _SPELLINGS.get(method, "").startswith("(") and text[:1] == "(" else text
+    )
 
 
 def _cut(text: str) -> str:

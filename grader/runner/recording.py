@@ -24,6 +24,8 @@ class Check(NamedTuple):
     private: bool
     definitions: tuple[str, ...] = ()
     """The dotted names, in checks.py, of this check and of the fixtures that it uses."""
+    line: int = 0
+    """Where it is written. unittest goes by name, and authors start with the simplest."""
 
 
 class Recording:

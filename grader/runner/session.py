@@ -275,5 +275,6 @@ def describe(name: str, item: Any) -> Check:
         label={code: " ".join(text.split()) for code, text in (label or {"": title}).items()},
         weight=_weight(item),
         private=name.startswith(PRIVATE_FILE) or item.get_closest_marker("private") is not None,
+        line=getattr(getattr(inspect.unwrap(item.function), "__code__", None), "co_firstlineno", 0),
         definitions=(path, *(getattr(function, "__qualname__", "") for function in functions)),
     )
