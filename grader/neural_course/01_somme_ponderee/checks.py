@@ -18,10 +18,11 @@ def test_random_neurons(agrees, rng):
     en: The weighted sum, for any number of measurements
     """
 
-    def numbers(count):
-        return [round(rng.uniform(-3, 3), 2) for _ in range(count)]
+    def neuron(count, decimals):
+        b, *numbers = (round(rng.uniform(-3, 3), decimals) for _ in range(2 * count + 1))
+        return numbers[:count], numbers[count:], b
 
-    agrees("somme_ponderee", [(numbers(n), numbers(n), *numbers(1)) for n in (2, 3, 4, 7)])
+    agrees("somme_ponderee", [neuron(2, 1), neuron(4, 2), neuron(7, 2), neuron(3, 9)])
 
 
 def test_patient(student):

@@ -19,4 +19,5 @@ def test_random_numbers(agrees, rng):
     fr: La ReLU de nombres tirés au hasard
     en: The ReLU of random numbers
     """
-    agrees("relu", [round(rng.uniform(-5, 5), 2) for _ in range(8)])
+    drawn = [round(rng.uniform(-5, 5), 2) for _ in range(7)]
+    agrees("relu", [*drawn, rng.uniform(0, 5)])

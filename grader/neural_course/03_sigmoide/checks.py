@@ -40,4 +40,5 @@ def test_random_numbers(agrees, rng):
     fr: La sigmoïde de nombres tirés au hasard
     en: The sigmoid of random numbers
     """
-    agrees("sigmoide", [round(rng.uniform(-6, 6), 2) for _ in range(8)])
+    drawn = [round(rng.uniform(-6, 6), 2) for _ in range(6)]
+    agrees("sigmoide", [*drawn, rng.uniform(0, 2), rng.uniform(-2, 0)])

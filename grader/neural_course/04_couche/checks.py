@@ -6,7 +6,7 @@ def test_relu(agrees, rng):
     fr: La ReLU réduit au silence les nombres négatifs, et eux seuls
     en: ReLU silences negative numbers, and only those
     """
-    agrees("relu", [-2, 0.5, 0, -0.6, 2.85, -1e-6, round(rng.uniform(-5, 5), 2)])
+    agrees("relu", [-2, 0.5, 0, -0.6, 2.85, -1e-6, rng.uniform(0, 5)])
 
 
 def test_sigmoid(agrees, rng):
@@ -14,7 +14,7 @@ def test_sigmoid(agrees, rng):
     fr: La sigmoïde de quelques nombres
     en: The sigmoid of a few numbers
     """
-    agrees("sigmoide", [2, 0, -1, 1.707, -30, round(rng.uniform(-6, 6), 2)])
+    agrees("sigmoide", [2, 0, -1, 1.707, -30, rng.uniform(-2, 2)])
 
 
 def test_layer(agrees, rng):
@@ -28,7 +28,8 @@ def test_layer(agrees, rng):
 
     simple = [([1, 2], [[1, 0], [0, 1]], [10, 20]), ([1], [[1], [-1], [2]], [3, 0, -1])]
     drawn = [(numbers(n), [numbers(n) for _ in range(m)], numbers(m)) for n, m in [(3, 2), (2, 5)]]
-    agrees("couche", simple + drawn)
+    unrounded = ([rng.random()], [[rng.random()]], [rng.random()])
+    agrees("couche", [*simple, *drawn, unrounded])
 
 
 def test_patient(student):

@@ -31,5 +31,5 @@ def test_neuron(agrees, rng):
     def numbers(count):
         return [rng.randint(-5, 5) for _ in range(count)]
 
-    simple = [([2], [3], -1), ([2], [-3], 1), ([1, 2], [2, -1], 0), ([1], [1], -0.75)]
+    simple = [([2], [3], -1), ([2], [-3], 1), ([1, 2], [2, -1], 0), ([1], [1], -0.999999)]
     agrees("neurone", simple + [(numbers(n), numbers(n), *numbers(1)) for n in (2, 3, 4)])

@@ -29,7 +29,8 @@ def test_random_scores(agrees, rng):
     def numbers(low):
         return [rng.randint(low, 5) for _ in range(4)]
 
-    agrees("score", [(numbers(1), numbers(-5)) for _ in range(4)])
+    unrounded = ([1, 1, 1, 1], [rng.uniform(-5, 5) for _ in range(4)])
+    agrees("score", [*((numbers(1), numbers(-5)) for _ in range(3)), unrounded])
 
 
 def test_decision(agrees):
@@ -40,12 +41,13 @@ def test_decision(agrees):
     agrees("decision", [(x, WEIGHTS, 0) for x in ([1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0])])
 
 
-def test_other_thresholds(agrees):
+def test_other_thresholds(agrees, rng):
     """
     fr: La décision avec un autre seuil
     en: The decision with another threshold
     """
-    cases = [([1, 1, 0, 0], 5), ([0, 0, 0, 1], -3), ([0, 1, 0, 0], 1.5)]
+    cases = [([1, 1, 0, 0], 5), ([0, 0, 0, 1], -3), ([0, 1, 0, 0], 1.99999)]
+    cases += [(rng.choices([0, 1], k=4), round(rng.uniform(-3, 3), 2)) for _ in range(3)]
     agrees("decision", [(x, WEIGHTS, threshold) for x, threshold in cases])
 
 

@@ -19,7 +19,7 @@ def test_bias_changes_the_answer(agrees):
     fr: La réponse d'un même perceptron, sans biais puis avec un biais
     en: The answer of one perceptron, without a bias and then with one
     """
-    agrees("perceptron", [([1, 0], [0.5, -1], b) for b in (0, -1, -0.5)])
+    agrees("perceptron", [([1, 0], [0.5, -1], b) for b in (0, -1, -0.5, -0.500001)])
 
 
 def test_other_perceptrons(agrees, rng):
@@ -40,4 +40,4 @@ def test_bias_for_a_threshold(agrees, rng):
     fr: Le biais qui remplace un seuil
     en: The bias that stands for a threshold
     """
-    agrees("biais_pour", [3, 1, 0, -2, round(rng.uniform(-5, 5), 1)])
+    agrees("biais_pour", [3, 1, 0, -2, rng.uniform(-5, 5)])

@@ -9,7 +9,10 @@ def test_simple_tables(agrees):
     fr: La table de vérité de quelques perceptrons
     en: The truth table of a few perceptrons
     """
-    agrees("table", [(1, 1, -1.5), (1, 1, -0.5), (3, -3, -2), (-1, -1, 1), (0, 2, -2)])
+    agrees(
+        "table",
+        [(1, 1, -1.5), (1, 1, -0.5), (3, -3, -2), (-1, -1, 1), (0, 2, -2), (1, 1, -1.00001)],
+    )
 
 
 def test_random_tables(agrees, rng):
@@ -46,10 +49,10 @@ def test_a_few_gates(agrees):
     agrees("separables", [([OR, XOR], [-1, 1]), (gates, [-1, 1]), (gates, [-2, -1, 1])])
 
 
-def test_all_gates(agrees):
+def test_all_gates(agrees, rng):
     """
     fr: Parmi les 16 portes, celles qu'un perceptron sait réaliser
     en: Among the 16 gates, those that a perceptron can make
     """
     gates = [list(answers) for answers in product([0, 1], repeat=4)]
-    agrees("separables", [(gates, [-2, -1, 0, 1, 2])])
+    agrees("separables", [(gates, [-2, -1, 0, 1, 2]), (rng.sample(gates, 6), [-1, 0, 1])])

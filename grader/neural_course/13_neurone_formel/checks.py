@@ -15,7 +15,8 @@ def test_any_number_of_inputs(agrees, rng):
     def numbers(low, count):
         return [round(rng.uniform(low, 3), 1) for _ in range(count)]
 
-    agrees("h", [(numbers(0.5, n), numbers(-3, n)) for n in (2, 4, 7)])
+    unrounded = ([rng.random()], [rng.random()])
+    agrees("h", [*((numbers(0.5, n), numbers(-3, n)) for n in (2, 4, 7)), unrounded])
 
 
 def test_threshold_neuron(agrees, student):
@@ -43,4 +44,4 @@ def test_other_functions(agrees, remote, rng):
     en: E, A and S with functions f and g that are not in the file
     """
     functions = (remote("lambda x: 2 * x"), remote("lambda x: x + 100"))
-    agrees("neurone_formel", [([1, 2], [3, rng.randint(1, 9)], *functions)])
+    agrees("neurone_formel", [([1, 2], [3, w], *functions) for w in (4, rng.random())])

@@ -44,7 +44,17 @@ def test_any_weights(agrees, rng):
         return [round(rng.uniform(-3, 3), 1) for _ in range(count)]
 
     drawn = [(numbers(n), numbers(n), d, s, 0.3) for n, (d, s) in enumerate(CASES, 2)]
-    agrees("corriger_poids", [([1, -1], [3, 2], 1, 0, 0.1), *drawn])
+    unrounded = ([rng.random()], [rng.random()], 1, 0, rng.random())
+    agrees("corriger_poids", [([1, -1], [3, 2], 1, 0, 0.1), *drawn, unrounded])
+    agrees("erreur", CASES)  # a wrong rule can make up for a wrong error
+
+
+def test_old_weights_are_kept(agrees):
+    """
+    fr: Les nouveaux poids forment une nouvelle liste : w et e ne changent pas
+    en: The new weights make a new list: w and e do not change
+    """
+    agrees("corriger_poids", [(WEIGHTS, INPUTS, 1, 0, 0.5)], arguments=True)
 
 
 def test_bias(agrees, rng):
@@ -52,5 +62,6 @@ def test_bias(agrees, rng):
     fr: Le biais, dans les quatre cas de d et de s
     en: The bias, in the four cases of d and s
     """
-    settings = [(-1, 0.5), (round(rng.uniform(1, 3), 1), 0.1)]
+    settings = [(-1, 0.5), (2, 0.1), (rng.uniform(1, 3), rng.random())]
     agrees("corriger_biais", [(b, d, s, k) for b, k in settings for d, s in CASES])
+    agrees("erreur", CASES)  # a wrong rule can make up for a wrong error

@@ -31,7 +31,8 @@ def test_whole_epoch(agrees, rng):
     en: A whole epoch: each correction counts from the very next example
     """
     drawn = [([rng.randint(-2, 2) for _ in range(3)], rng.randint(0, 1)) for _ in range(4)]
-    agrees("epoque", [([0, 0], 0, AND, 1), ([0, 0], 0, OR, 0.5), ([1, 0, -1], 1, drawn, 0.25)])
+    cases = [([0, 0], 0, AND, 1), ([0, 0], 0, OR, 0.5), ([1, 0, -1], 1, drawn, 0.25)]
+    agrees("epoque", [*cases, ([0, 0], 0, OR, 1 / 256)])
 
 
 def test_and_or(agrees):
@@ -56,4 +57,6 @@ def test_other_examples(agrees, rng):
     en: Training with another step size and other examples
     """
     majority = [([0, 0, 1], 0), ([0, 1, 1], 1), ([1, 0, 0], 0), ([1, 1, 0], 1), ([0, 1, 0], 0)]
-    agrees("entrainer", [(OR, 0.5, 10), (rng.sample(majority, 5), 2, 20)])
+    agrees(
+        "entrainer", [(OR, 0.5, 10), (rng.sample(majority, 5), rng.randrange(1, 512, 2) / 256, 20)]
+    )

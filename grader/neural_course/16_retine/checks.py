@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 from grader.api import expect
 
 LEFT, MIDDLE, RIGHT = ["X.."] * 3, [".X."] * 3, ["..X"] * 3
@@ -47,13 +49,15 @@ def test_recognition(agrees, rng):
     agrees("reconnaitre", [(image, w, b) for w, b in settings for image in images])
 
 
-def test_first_corrections(agrees):
+def test_first_corrections(agrees, rng):
     """
     fr: Les poids et le biais après une seule époque
     en: The weights and the bias after a single epoch
     """
     examples = [(TOP, 0), (LEFT, 1), (BOTTOM, 0)]
-    agrees("entrainer", [(examples[:1], 1, 1), (examples[:2], 1, 1), (examples, 0.5, 1)])
+    # The step is exact in binary: with a score of 0, rounding would change the answer.
+    drawn = ([(random_image(rng), d) for d in (0, 1, 0)], rng.randrange(1, 256, 2) / 256, 1)
+    agrees("entrainer", [(examples[:1], 1, 1), (examples[:2], 1, 1), (examples, 0.5, 1), drawn])
 
 
 def test_learns_a_shape(student):
@@ -62,6 +66,6 @@ def test_learns_a_shape(student):
     en: Once trained, the perceptron tells vertical bars from other images
     """
     examples = [(LEFT, 1), (TOP, 0), (MIDDLE, 1), (DIAGONAL, 0), (RIGHT, 1), (BOTTOM, 0)]
-    w, b = student.entrainer(examples, 1, 10)
+    w, b = student.entrainer(deepcopy(examples), 1, 10)
     for image, wanted in [*examples, (["X.X", "X..", "XX."], 1), (["XXX", "..X", "X.."], 0)]:
-        expect(student.reconnaitre(image, w, b), wanted)
+        expect(student.reconnaitre(list(image), w, b), wanted)

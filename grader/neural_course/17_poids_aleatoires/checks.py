@@ -8,7 +8,7 @@ def test_stretch(agrees, rng):
     fr: stretch étale entre -1 et 1 des nombres pris entre 0 et 1
     en: stretch spreads numbers taken between 0 and 1 from -1 to 1
     """
-    drawn = np.array([[round(rng.random(), 2)] for _ in range(4)])
+    drawn = np.array([[rng.random()] for _ in range(4)])
     agrees("stretch", [np.array([0, 0.5, 1]), np.array([0.25, 0.75]), drawn])
 
 

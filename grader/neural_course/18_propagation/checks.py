@@ -9,7 +9,7 @@ SIMPLE = [
 
 
 def drawn(rng, rows, columns):
-    return np.array([[round(rng.uniform(-2, 2), 1) for _ in range(columns)] for _ in range(rows)])
+    return np.array([[rng.uniform(-2, 2) for _ in range(columns)] for _ in range(rows)])
 
 
 def test_sigmoid(agrees, rng):

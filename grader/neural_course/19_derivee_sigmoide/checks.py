@@ -8,7 +8,7 @@ def test_measured_slope(agrees, rng):
     fr: La pente mesurée entre z - h et z + h
     en: The slope measured between z - h and z + h
     """
-    drawn = (round(rng.uniform(-4, 4), 2), 0.01)
+    drawn = (rng.uniform(-4, 4), 0.01)
     agrees("measured_slope", [(2, 0.1), (0, 1), (-1, 0.5), drawn])
 
 
@@ -17,7 +17,7 @@ def test_derivative(agrees, rng):
     fr: La pente, à partir d'une sortie de la sigmoïde
     en: The slope, from an output of the sigmoid
     """
-    agrees("sigmoid_derivative", [0.9, 0.5, 0.2, 0.99, round(rng.uniform(0.01, 0.99), 2)])
+    agrees("sigmoid_derivative", [0.9, 0.5, 0.2, 0.99, rng.uniform(0.01, 0.99)])
 
 
 def test_derivative_of_a_column(agrees):
@@ -41,6 +41,6 @@ def test_both_methods_agree(student, rng):
     fr: La pente exacte est celle que l'on mesure avec un tout petit pas
     en: The exact slope is the one measured with a tiny step
     """
-    for z in (2, -3, round(rng.uniform(-5, 5), 2)):
+    for z in (2, -3, rng.uniform(-3, 3)):
         measured = student.measured_slope(z, 0.0001)
         expect(student.exact_slope(z), measured, tolerance=1e-7)

@@ -32,7 +32,8 @@ def test_several_rounds(agrees, rng):
     """
     inputs = np.array([[round(rng.uniform(-1, 1), 1) for _ in range(4)] for _ in range(5)])
     weights = column(*(round(rng.uniform(-1, 1), 1) for _ in range(4)))
-    agrees("train", [(inputs, column(1, 0, 0, 1, 1), weights, 3)])
+    unrounded = (column(rng.random()), column(rng.random()), column(rng.random()), 2)
+    agrees("train", [(inputs, column(1, 0, 0, 1, 1), weights, 3), unrounded])
 
 
 def test_course_examples(agrees):

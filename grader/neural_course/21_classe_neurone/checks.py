@@ -7,6 +7,10 @@ def column(*values):
     return np.array([values], dtype=float).T
 
 
+def draw(rng, rows, columns):
+    return np.array([[rng.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)])
+
+
 def test_weights_are_kept(student):
     """
     fr: Un neurone garde les poids qu'on lui donne
@@ -25,7 +29,7 @@ def test_weights_are_not_shared(student):
     expect(first.synaptic_weights, column(1, 2))
 
 
-def test_think(student):
+def test_think(student, agrees, rng):
     """
     fr: Le neurone répond à un tableau d'exemples, ou à un exemple seul
     en: The neuron answers an array of examples, or a lone example
@@ -34,6 +38,7 @@ def test_think(student):
     expect(neuron.think(np.array([[1, 0], [1, 2]])), column(0.880797, 0.5), tolerance=1e-6)
     expect(neuron.think(np.array([[0, 1]])), column(0.268941), tolerance=1e-6)
     expect(neuron.think(np.array([2, 1])), np.array([0.952574]), tolerance=1e-6)
+    agrees("think", [draw(rng, 2, 3)], on=student.Neuron(draw(rng, 3, 1)))
 
 
 def test_one_round(student):
@@ -44,6 +49,16 @@ def test_one_round(student):
     neuron = student.Neuron([[1]])
     neuron.train(column(2), column(1), 1)
     expect(neuron.synaptic_weights, column(1.025031), tolerance=1e-6)
+
+
+def test_random_examples(student, agrees, rng):
+    """
+    fr: Les poids après deux tours de train, sur des exemples tirés au hasard
+    en: The weights after two rounds of train, on random examples
+    """
+    neuron = student.Neuron([[0.5], [-1]])
+    neuron.train(draw(rng, 3, 2), column(1, 0, 1), 2)
+    agrees("synaptic_weights", on=neuron)
 
 
 def test_course_examples(student):

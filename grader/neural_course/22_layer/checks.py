@@ -6,7 +6,10 @@ from grader.api import expect
 
 # Any generator and any seed may be used, so draws are judged by their statistics alone.
 SAMPLE = 3000
-SIZES = [(3, 2), (1, 4), (2, 1)]
+
+
+def sizes(rng):
+    return [(3, 2), (1, 4), (2, 1), rng.sample(range(2, 12), 2)]
 
 
 def expect_shape(got, shape):
@@ -25,22 +28,22 @@ def assert_uniform(values):
     assert abs(np.corrcoef(values[:-1], values[1:])[0, 1]) < 0.15
 
 
-def test_shape_of_weights(student):
+def test_shape_of_weights(student, rng):
     """
     fr: Les poids : une ligne par neurone, une colonne par entrée (seule la forme compte ici)
     en: The weights: a row for each neuron, a column for each input (only the shape counts here)
     """
-    for n_inputs, n_neurons in SIZES:
+    for n_inputs, n_neurons in sizes(rng):
         layer = student.Layer(n_inputs, n_neurons, student.sigmoid)
         expect_shape(layer.weights, (n_neurons, n_inputs))
 
 
-def test_shape_of_biases(student):
+def test_shape_of_biases(student, rng):
     """
     fr: Les biais : une colonne, avec une ligne par neurone (seule la forme compte ici)
     en: The biases: one column, with a row for each neuron (only the shape counts here)
     """
-    for n_inputs, n_neurons in SIZES:
+    for n_inputs, n_neurons in sizes(rng):
         layer = student.Layer(n_inputs, n_neurons, student.sigmoid)
         expect_shape(layer.biases, (n_neurons, 1))
 

@@ -19,7 +19,7 @@ def test_relu(agrees, rng):
     fr: La ReLU de chaque case d'un tableau
     en: The ReLU of each cell of an array
     """
-    drawn = np.array([[round(rng.uniform(-5, 5), 2) for _ in range(3)] for _ in range(2)])
+    drawn = np.array([[rng.uniform(0, 5) * sign for sign in (1, -1, 1)] for _ in range(2)])
     agrees("relu", [column(2, -3, 0.5), column(-0.001, 0), drawn])
 
 
@@ -33,7 +33,7 @@ def test_raw_sums(student):
     expect(layer.outputs, column(4.5, -6))
 
 
-def test_activations(student):
+def test_activations(student, agrees, rng):
     """
     fr: Ce que rend forward, pour les poids [[1, 2], [-3, 1]] et les biais 0.5 et -1
     en: What forward returns, for weights [[1, 2], [-3, 1]] and biases 0.5 and -1
@@ -41,6 +41,7 @@ def test_activations(student):
     layer = small_layer(student, student.sigmoid)
     expect(layer.forward([2, 1]), column(0.989013, 0.002473), tolerance=1e-6)
     expect(layer.forward(column(0, 0)), column(0.622459, 0.268941), tolerance=1e-6)
+    agrees("forward", [[rng.uniform(-1, 1), rng.uniform(-1, 1)]], on=layer)
 
 
 def test_own_activation(student, remote):
@@ -58,7 +59,7 @@ def test_lone_input(student, rng):
     """
     weights = np.array([[round(rng.uniform(-1, 1), 2) for _ in range(5)] for _ in range(3)])
     layer = student.Layer(5, 3, student.sigmoid)
-    layer.weights, layer.biases = weights, column(0, 0, 0)
+    layer.weights, layer.biases = weights.copy(), column(0, 0, 0)
     layer.forward([0, 0, 0, 1, 0])
     expect(layer.outputs, weights[:, [3]])
 

@@ -15,7 +15,7 @@ def layer_with(student, weights, biases):
     return layer
 
 
-def test_chain(student):
+def test_chain(student, rng):
     """
     fr: Une première couche double son entrée, puis une seconde ajoute 1
     en: A first layer doubles its input, then a second adds 1
@@ -23,6 +23,8 @@ def test_chain(student):
     network = student.Network([layer_with(student, [[2]], [0]), layer_with(student, [[1]], [1])])
     expect(network.forward([3]), column(7))
     expect(network.forward([-3]), column(1))
+    x = rng.uniform(0, 5)
+    expect(network.forward([x]), column(2 * x + 1))
 
 
 def test_three_layers(student):
@@ -36,7 +38,7 @@ def test_three_layers(student):
     expect(student.Network([first, second, third]).forward([1, 2]), column(6, 4))
 
 
-def test_count_parameters(student):
+def test_count_parameters(student, agrees, rng):
     """
     fr: Le nombre de paramètres d'un réseau d'une, deux ou trois couches
     en: The number of parameters in a network of one, two or three layers
@@ -44,26 +46,28 @@ def test_count_parameters(student):
     for sizes, total in [((3, 2), 8), ((10, 5, 2), 67), ((2, 7, 4, 3), 68)]:
         layers = [student.Layer(*size, student.relu) for size in pairwise(sizes)]
         expect(student.Network(layers).count_parameters(), total)
+    drawn = student.Layer(rng.randint(2, 30), rng.randint(2, 30), student.relu)
+    agrees("count_parameters", [()], on=student.Network([drawn]))
 
 
-def test_hidden_layer(student):
+def test_hidden_layer(student, rng):
     """
     fr: La couche cachée a le bon nombre d'entrées et de neurones, et la bonne activation
     en: The hidden layer has the right number of inputs and neurons, and the right activation
     """
-    for n_inputs, n_hidden in [(4, 3), (2, 5)]:
+    for n_inputs, n_hidden in [(4, 3), (2, 5), rng.sample(range(2, 12), 2)]:
         layer = student.hidden_layer(n_inputs, n_hidden)
         expect(layer.inputs, np.zeros((n_inputs, 1)))
         expect(layer.outputs, np.zeros((n_hidden, 1)))
         expect(layer.activation(column(2, -1)), column(2, 0))
 
 
-def test_output_layer(student):
+def test_output_layer(student, rng):
     """
     fr: La couche de sortie a le bon nombre d'entrées et de neurones, et la bonne activation
     en: The output layer has the right number of inputs and neurons, and the right activation
     """
-    for n_hidden in (3, 5):
+    for n_hidden in (3, 5, rng.randint(6, 20)):
         layer = student.output_layer(n_hidden)
         expect(layer.inputs, np.zeros((n_hidden, 1)))
         expect(layer.outputs, np.zeros((1, 1)))

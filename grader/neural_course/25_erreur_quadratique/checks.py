@@ -6,7 +6,7 @@ def column(*numbers):
 
 
 def draw(rng, size):
-    return column(*(round(rng.random(), 2) for _ in range(size)))
+    return column(*(rng.random() for _ in range(size)))
 
 
 def test_squared_gaps(agrees, rng):

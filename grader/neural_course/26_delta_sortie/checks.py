@@ -8,8 +8,7 @@ def column(*numbers):
 
 
 def draw(rng, rows, columns=1, low=-1):
-    numbers = [round(rng.uniform(low, 1), 2) for _ in range(rows * columns)]
-    return np.array(numbers).reshape(rows, columns)
+    return np.array([[rng.uniform(low, 1) for _ in range(columns)] for _ in range(rows)])
 
 
 def make_layer(student, weights, biases):
@@ -62,9 +61,10 @@ def test_layer_against_the_error(student, rng):
     en: On a random layer, the deltas match the fall of the error
     """
     weights, biases, x, y = draw(rng, 3, 4), draw(rng, 3), draw(rng, 4), column(0, 1, 0)
+    expected = measured(y, weights @ x + biases)  # before the learner's code can change x or y
     layer = make_layer(student, weights, biases)
     layer.forward(x)
-    expect(student.delta_couche(layer, y), measured(y, weights @ x + biases))
+    expect(student.delta_couche(layer, y), expected)
 
 
 def test_measurement(agrees, rng):
@@ -72,6 +72,6 @@ def test_measurement(agrees, rng):
     fr: Le delta mesuré en déplaçant un peu z
     en: The delta measured by nudging z
     """
-    cases = [(1, 0), (0, 0), (0, 1.707), (1, -2), (1, 0.5, 1e-5), (1, round(rng.uniform(-3, 3), 2))]
+    cases = [(1, 0), (0, 0), (0, 1.707), (1, -2), (1, 0.5, 1e-5), (1, rng.uniform(-3, 3))]
     # Wide enough for a measurement taken on either side of z, or on both.
     agrees("delta_mesure", cases, tolerance=1e-5)

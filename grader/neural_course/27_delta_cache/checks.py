@@ -8,8 +8,7 @@ def column(*numbers):
 
 
 def draw(rng, rows, columns=1, low=-1):
-    numbers = [round(rng.uniform(low, 1), 2) for _ in range(rows * columns)]
-    return np.array(numbers).reshape(rows, columns)
+    return np.array([[rng.uniform(low, 1) for _ in range(columns)] for _ in range(rows)])
 
 
 def make_layer(student, weights, biases):
@@ -59,10 +58,8 @@ def test_small_network(student):
     weights, y = np.array([[4, -2], [1, 3]]), column(1, 0)
     hidden = make_layer(student, [[1, -1], [0.5, 0.5]], [0, -1])
     output = make_layer(student, weights, [-1, 0])
-    expect(
-        student.retour(hidden, output, [1, 2], y),
-        measured(column(-1, 0.5), weights, column(-1, 0), y),
-    )
+    expected = measured(column(-1, 0.5), weights, column(-1, 0), y)
+    expect(student.retour(hidden, output, [1, 2], y), expected)
 
 
 def test_against_the_error(student, rng):

@@ -6,8 +6,7 @@ from grader.api import expect
 
 
 def draw(rng, rows, columns=1, low=-1):
-    numbers = [round(rng.uniform(low, 1), 2) for _ in range(rows * columns)]
-    return np.array(numbers).reshape(rows, columns)
+    return np.array([[rng.uniform(low, 1) for _ in range(columns)] for _ in range(rows)])
 
 
 def make_layer(student, weights, biases):
@@ -47,7 +46,7 @@ def expect_a_step_downhill(student, rng, sizes, step):
         return np.sum((y - s) ** 2) / 2
 
     layers = [make_layer(student, weights, biases) for weights, biases in arrays]
-    student.retropropager(layers, x, y, step)
+    student.retropropager(layers, x.copy(), y.copy(), step)
     for layer, (weights, biases) in zip(layers[::-1], arrays[::-1], strict=True):
         expect(layer.weights, weights - step * slopes(weights, error))
         expect(layer.biases, biases - step * slopes(biases, error))

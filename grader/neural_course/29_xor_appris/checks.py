@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 
 from grader.api import expect
@@ -27,30 +29,29 @@ def test_epoch_of_one_example(student):
     expect(network[0].weights, np.array([[1.0]]))
 
 
-def test_epoch_of_several_examples(student):
+def test_epoch_of_several_examples(student, agrees, rng):
     """
     fr: Pendant une époque, chaque exemple corrige le réseau à son tour
     en: During an epoch, each example corrects the network in turn
     """
-    examples = [([1], 1), ([2], 0), ([-1], 1)]
-    network, twin = neuron(student, 1), neuron(student, 1)
-    for x, y in examples:
-        student.retropropager(twin, x, y, 0.5)
-    student.une_epoque(network, examples, 0.5)
-    expect(network[0].weights, twin[0].weights)
+    for x, step in [(2, 0.5), (rng.uniform(1, 2), rng.uniform(0.5, 1))]:
+        (layer,) = neuron(student, 1)
+        student.une_epoque([layer], [([1], 1), ([x], 0), ([-1], 1)], step)
+        agrees("weights", on=layer)
 
 
-def test_errors(student, agrees):
+def test_errors(student, agrees, rng):
     """
     fr: L'erreur du réseau sur chacun des exemples
     en: The network's error on each of the examples
     """
     hidden = make_layer(student, [[1, -1], [2, 1]], [0, -1])
     deep = [hidden, make_layer(student, [[3, -2]], [0.5])]
-    agrees("erreurs", [(neuron(student, 2), COPY), (deep, XOR)])
+    drawn = [([rng.random(), rng.random()], rng.random())]
+    agrees("erreurs", [(neuron(student, 2), COPY), (deep, XOR), (deep, drawn)])
 
 
-def test_convergence(agrees):
+def test_convergence(agrees, rng):
     """
     fr: Le réseau a-t-il convergé, avec ces erreurs et ce seuil ?
     en: Has the network converged, with these errors and this threshold?
@@ -64,17 +65,20 @@ def test_convergence(agrees):
         ([0.3, 0.2], 0.5),
         ([0.2, 0.01], 0.1),
         ([0.01, 0.2], 0.1),
+        ([0.01, 0.099999], 0.1),
+        ([rng.random(), rng.random()], 0.7),
     ]
     agrees("a_converge", cases)
 
 
-def test_stops_at_convergence(student, agrees):
+def test_stops_at_convergence(student, agrees, rng):
     """
     fr: L'entraînement s'arrête dès que le réseau a convergé
     en: Training stops as soon as the network has converged
     """
     slow, ready = neuron(student), neuron(student, 10, -5)
-    agrees("entrainer", [(slow, COPY, 4, 0.05, 30), (ready, COPY, 4, 0.05, 30)])
+    drawn = (neuron(student), COPY, 4, round(rng.uniform(0.03, 0.1), 3), 30)
+    agrees("entrainer", [(slow, COPY, 4, 0.05, 30), (ready, COPY, 4, 0.05, 30), drawn])
 
 
 def test_stops_at_the_maximum(student, agrees):
@@ -94,6 +98,6 @@ def test_xor(student):
     # The first weights are fixed: from an unlucky start, a right answer could stall.
     hidden = make_layer(student, [[1, -0.9], [-0.9, 1], [0.8, 0.9]], [-0.7, -0.8, 0.1])
     network = [hidden, make_layer(student, [[0.9, 0.8, 0.2]], [-0.6])]
-    student.entrainer(network, XOR, 4, 0.02, 300)
+    student.entrainer(network, deepcopy(XOR), 4, 0.02, 300)
     for x, y in XOR:
-        expect(student.propager(network, x), np.array([[y]]), tolerance=0.2)
+        expect(student.propager(network, list(x)), np.array([[y]]), tolerance=0.2)

@@ -22,7 +22,9 @@ def test_normalising(agrees, rng):
     """
     reference = np.array([[2.0, 10.0], [6.0, 30.0]])
     one = (np.array([[8.0, 15.0]]), reference)
-    agrees("normaliser", [one, (reference, reference.copy()), (draw(rng, 3, 4), draw(rng, 8, 4))])
+    drawn = (draw(rng, 3, 4) / 7, draw(rng, 8, 4))
+    # Wide enough for the tiny number that is often added to a divisor, in case it is 0.
+    agrees("normaliser", [one, (reference, reference.copy()), drawn], tolerance=1e-4)
 
 
 def test_target(agrees):
@@ -41,7 +43,7 @@ def test_one_prediction(student, agrees):
     agrees("predire", [([make_layer(student, [[-1], [0], [2]], [0, 0, 0])], [1])])
 
 
-def test_prediction(student, agrees):
+def test_prediction(student, agrees, rng):
     """
     fr: La prédiction désigne le neurone de sortie qui répond le plus fort
     en: The prediction names the output neuron that answers loudest
@@ -49,20 +51,21 @@ def test_prediction(student, agrees):
     network = [make_layer(student, [[0, 1, 0], [0, 0, 1], [1, 0, 0]], [0, 0, 0])]
     deep = [make_layer(student, [[1], [-1], [0]], [0, 0, 0]), *network]
     # In the last flower, no output reaches 0.5: there is still a loudest one.
-    flowers = [[2, -1, 0], [0, 3, 1], [1, 0, 2], [-3, -2, -1]]
+    flowers = [[2, -1, 0], [0, 3, 1], [1, 0, 2], [-3, -2, -1], rng.sample(range(-5, 6), 3)]
     agrees("predire", [*((network, x) for x in flowers), (deep, [2]), (deep, [-2])])
 
 
-def test_success_rate(agrees):
+def test_success_rate(agrees, rng):
     """
     fr: La proportion de prédictions justes
     en: The share of predictions that are right
     """
     cases = [([0, 1, 2, 2], [0, 1, 1, 2]), ([2, 0], [2, 0]), ([2, 2, 0, 1, 1], [0, 1, 0, 2, 0])]
+    cases.append(([0, 0, *rng.choices(range(3), k=5)], [0, 1, *rng.choices(range(3), k=5)]))
     agrees("taux_de_reussite", [(np.array(guesses), np.array(truth)) for guesses, truth in cases])
 
 
-def test_unseen_flowers(student, agrees):
+def test_unseen_flowers(student, agrees, rng):
     """
     fr: Les fleurs inconnues sont mises à la même échelle que les fleurs apprises
     en: Unseen flowers are put on the same scale as the flowers learnt
@@ -72,6 +75,7 @@ def test_unseen_flowers(student, agrees):
     cases = [
         ([1, 1, 3, 3], [2, 3, 4, 5], [1, 2, 2, 2]),
         ([10, 10, 10, 30, 30, 30], [2, 6, 12, 17, 22, 26], [0, 0, 0, 1, 1, 1]),
+        ([1, 1, 3, 3], [rng.randint(0, 20) / 5 for _ in range(5)], [0, 1, 2, 1, 0]),
     ]
     agrees(
         "evaluer",
