@@ -33,3 +33,5 @@ def test_neuron(agrees, rng):
 
     simple = [([2], [3], -1), ([2], [-3], 1), ([1, 2], [2, -1], 0), ([1], [1], -0.999999)]
     agrees("neurone", simple + [(numbers(n), numbers(n), *numbers(1)) for n in (2, 3, 4)])
+    # Two wrong blanks can make up for each other, so the earlier one is asked too.
+    agrees("seuil", [0.2, 0, -0.2])

@@ -33,6 +33,8 @@ def test_other_perceptrons(agrees, rng):
 
     simple = [([0, 1], [0.5, -1], 0), ([0, 1], [0.5, -1], 2), ([-1], [2], 1), ([-1], [-2], -2)]
     agrees("perceptron", simple + [(numbers(n), numbers(n), *numbers(1)) for n in (2, 3, 5)])
+    # Two wrong blanks can make up for each other, so the earlier one is asked too.
+    agrees("escalier", [0.5, 0, -0.5])
 
 
 def test_bias_for_a_threshold(agrees, rng):

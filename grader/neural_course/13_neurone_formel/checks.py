@@ -45,3 +45,5 @@ def test_other_functions(agrees, remote, rng):
     """
     functions = (remote("lambda x: 2 * x"), remote("lambda x: x + 100"))
     agrees("neurone_formel", [([1, 2], [3, w], *functions) for w in (4, rng.random())])
+    # Two wrong blanks can make up for each other, so the earlier one is asked too.
+    agrees("h", [([1, 2], [3, 4])])

@@ -1,6 +1,8 @@
 CASES = [(1, 0), (0, 1), (1, 1), (0, 0)]
 WEIGHTS, INPUTS = [2, 2, 2], [1, 0, -1]
 
+# Two wrong blanks can make up for each other, so a check of each correction asks `erreur` too.
+
 
 def test_error(agrees):
     """
@@ -46,7 +48,7 @@ def test_any_weights(agrees, rng):
     drawn = [(numbers(n), numbers(n), d, s, 0.3) for n, (d, s) in enumerate(CASES, 2)]
     unrounded = ([rng.random()], [rng.random()], 1, 0, rng.random())
     agrees("corriger_poids", [([1, -1], [3, 2], 1, 0, 0.1), *drawn, unrounded])
-    agrees("erreur", CASES)  # a wrong rule can make up for a wrong error
+    agrees("erreur", CASES)
 
 
 def test_old_weights_are_kept(agrees):
@@ -64,4 +66,4 @@ def test_bias(agrees, rng):
     """
     settings = [(-1, 0.5), (2, 0.1), (rng.uniform(1, 3), rng.random())]
     agrees("corriger_biais", [(b, d, s, k) for b, k in settings for d, s in CASES])
-    agrees("erreur", CASES)  # a wrong rule can make up for a wrong error
+    agrees("erreur", CASES)

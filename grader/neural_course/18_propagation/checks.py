@@ -34,6 +34,9 @@ def test_propagate(agrees, rng):
     en: The neuron's output for each example
     """
     agrees("propagate", [*SIMPLE, (drawn(rng, 3, 5), drawn(rng, 5, 1))])
+    # Two wrong blanks can make up for each other, so the earlier ones are asked too.
+    agrees("weighted_sums", SIMPLE[:1])
+    agrees("sigmoid", [np.array([0, 2, -1])])
 
 
 def test_course_outputs(student):

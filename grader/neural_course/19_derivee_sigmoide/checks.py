@@ -34,6 +34,8 @@ def test_exact_slope(agrees):
     en: The exact slope, from a weighted sum
     """
     agrees("exact_slope", [0, 2, -1, 6])
+    # Two wrong blanks can make up for each other, so the earlier one is asked too.
+    agrees("sigmoid_derivative", [0.9])
 
 
 def test_both_methods_agree(student, rng):

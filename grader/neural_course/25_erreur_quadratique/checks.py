@@ -1,5 +1,7 @@
 import numpy as np
 
+# Two wrong blanks can make up for each other, so each check ends with the earlier functions.
+
 
 def column(*numbers):
     return np.array(numbers, dtype=float).reshape(-1, 1)
@@ -30,6 +32,7 @@ def test_one_example(agrees, rng):
         (column(0, 1), column(0, 1)),
     ]
     agrees("erreur_exemple", [*simple, (draw(rng, 5), draw(rng, 5))])
+    agrees("ecarts_carres", simple[:1])
 
 
 def test_all_examples(agrees, rng):
@@ -41,3 +44,5 @@ def test_all_examples(agrees, rng):
     three = ([column(1, 0)] * 3, [column(0.5, 0.2), column(0.9, 0.3), column(0.6, 0)])
     drawn = tuple([draw(rng, 3) for _ in range(5)] for _ in range(2))
     agrees("erreur_totale", [two, three, drawn])
+    for earlier in ("erreur_exemple", "ecarts_carres"):
+        agrees(earlier, [(column(1, 0), column(0.5, 0.2))])

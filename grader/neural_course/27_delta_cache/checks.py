@@ -2,6 +2,8 @@ import numpy as np
 
 from grader.api import expect
 
+# Two wrong blanks can make up for each other, so a check of each asks the earlier functions too.
+
 
 def column(*numbers):
     return np.array(numbers, dtype=float).reshape(-1, 1)
@@ -48,18 +50,21 @@ def test_hidden_delta(agrees, rng):
     two_outputs = (column(0.2, 0.6), np.array([[1.0, 2.0], [3.0, 4.0]]), column(0.1, -0.2))
     drawn = (draw(rng, 4, low=0), draw(rng, 3, 4), draw(rng, 3))
     agrees("delta_cache", [one_output, two_outputs, drawn])
+    agrees("renvoyer", [two_outputs[1:]])
 
 
-def test_small_network(student):
+def test_small_network(student, agrees):
     """
     fr: Un aller-retour dans un réseau de deux couches de deux neurones
     en: There and back through a network of two layers of two neurons
     """
-    weights, y = np.array([[4, -2], [1, 3]]), column(1, 0)
+    weights, y = np.array([[4.0, -2.0], [1.0, 3.0]]), column(1, 0)
     hidden = make_layer(student, [[1, -1], [0.5, 0.5]], [0, -1])
     output = make_layer(student, weights, [-1, 0])
     expected = measured(column(-1, 0.5), weights, column(-1, 0), y)
     expect(student.retour(hidden, output, [1, 2], y), expected)
+    agrees("delta_cache", [(column(0.2, 0.6), weights, column(0.1, -0.2))])
+    agrees("renvoyer", [(weights, column(0.1, -0.2))])
 
 
 def test_against_the_error(student, rng):

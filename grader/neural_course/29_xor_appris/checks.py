@@ -79,6 +79,8 @@ def test_stops_at_convergence(student, agrees, rng):
     slow, ready = neuron(student), neuron(student, 10, -5)
     drawn = (neuron(student), COPY, 4, round(rng.uniform(0.03, 0.1), 3), 30)
     agrees("entrainer", [(slow, COPY, 4, 0.05, 30), (ready, COPY, 4, 0.05, 30), drawn])
+    # Two wrong blanks can make up for each other, so the earlier one is asked too.
+    agrees("a_converge", [([0.01, 0.02], 0.1), ([0.01, 0.2], 0.1)])
 
 
 def test_stops_at_the_maximum(student, agrees):

@@ -2,6 +2,8 @@ import random
 
 import numpy as np
 
+from grader.api import expect
+
 
 def draw(rng, rows, columns=1):
     numbers = [round(rng.uniform(-1, 1), 2) for _ in range(rows * columns)]
@@ -100,3 +102,6 @@ def test_iris(student, remote):
     student.entrainer(network, flowers[~unseen], species[~unseen])
     rate = student.evaluer(network, flowers[~unseen], flowers[unseen], species[unseen])
     assert 0.9 <= rate <= 1
+    # Another wrong blank can give a good rate to a network that learnt the wrong targets.
+    for number, target in enumerate(np.eye(3)):
+        expect(student.cible(number), np.vstack(target))
