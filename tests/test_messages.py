@@ -129,7 +129,8 @@ def matrices(tmp_path_factory):
         "1_m/exercise.toml": '[[blanks]]\nanswer = "W @ x"\n[[blanks]]\nanswer = "3 * a + 1"\n',
         "1_m/checks.py": "import numpy as np\ndef test_f(agrees):\n"
         "    W = np.array([[1.0, 2], [3, 4], [5, 7]])\n"
-        "    agrees('f', [(W, np.array([[1.0], [2]])), (W, np.array([[0.0], [5]]))])\n"
+        "    cases = [(W, np.array([[1.0], [2]])), (W, np.array([[0.0], [5]]))]\n"
+        "    agrees('f', cases, arguments=True)\n"
         "def test_g(agrees):\n    agrees('g', [1, 2, 5])\n",
     }
     return Course(write_tree(tmp_path_factory.mktemp("course"), files)).exercise("1_m")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from grader.authoring.mutants import mutants_of
 from grader.blanks.tokens import program_of
+from grader.diagnosis.attempt import Attempt
 
 NOISE = '# my notes: "___" is a blank\nimport os\n\ndef helper(value):\n    return value\n\n'
 
@@ -58,6 +59,16 @@ def cases(item, rng):
         yield [choice.get(i, answer) for i, answer in enumerate(right)], set(choice)
 
 
+def assert_score_follows_the_rules(item, wrong, score):
+    """Right blanks earn their shares. Only statements and groups can earn a part of theirs."""
+    lost = {member for i in wrong for member in item.group_of(i)}
+    is_block = Attempt(item, program_of(item.solution).code).is_block
+    partial = [i for i in lost if is_block(i) or item.blanks[i].group]
+    count = len(item.blanks)
+    least, most = (round(1 - (len(lost) - more) / count, 4) for more in (0, len(partial)))
+    assert score == least or least < score < most, (item.name, wrong, score)
+
+
 def test_the_wrong_blanks_are_named_and_no_right_one(grader):
     total, missed = 0, []
     for name in COURSE.names:
@@ -76,9 +87,9 @@ def test_the_wrong_blanks_are_named_and_no_right_one(grader):
                 if named != wrong or "unknown" in verdicts:
                     missed.append((name, answers, source is typed, verdicts))
                 else:
-                    assert result.score == round(1 - len(wrong) / len(verdicts), 4)
+                    assert_score_follows_the_rules(item, wrong, result.score)
     print(f"{total - len(missed)} of {total} exact", *missed, sep="\n")
-    assert len(missed) <= 0.02 * total
+    assert len(missed) <= 0.01 * total
 
 
 def verdicts_of(result):
@@ -128,11 +139,12 @@ def test_typing_in_the_result_does_not_pass(check, query, old, new):
     assert check(query, filled(query).replace(old, new))["status"] == "failed"
 
 
-def test_a_rewritten_file_is_scored_by_check(check):
-    source = "def relu(z):\n    if z > 0:\n        return z\n    return 0\n"
-    result = check("04", source)
+def test_a_blank_that_is_not_found_needs_all_its_checks_at_stake(check):
+    # This `escalier` is right but for 0, so it passes one of its two checks.
+    source = "escalier = lambda z: int(z > 0)\nbiais_pour = lambda seuil: -seuil\n"
+    result = check("08", source)
     assert verdicts_of(result) == ["unknown"] * 3
-    assert result["score"] == 0.2 == sum(c["passed"] for c in result["checks"]) / 5
+    assert (result["score"], sum(c["passed"] for c in result["checks"])) == (0.3333, 2)
 
 
 def test_a_right_rewrite_does_not_hide_a_wrong_blank(check):
