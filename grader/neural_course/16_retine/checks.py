@@ -68,4 +68,4 @@ def test_learns_a_shape(student):
     examples = [(LEFT, 1), (TOP, 0), (MIDDLE, 1), (DIAGONAL, 0), (RIGHT, 1), (BOTTOM, 0)]
     w, b = student.entrainer(deepcopy(examples), 1, 10)
     for image, wanted in [*examples, (["X.X", "X..", "XX."], 1), (["XXX", "..X", "X.."], 0)]:
-        expect(student.reconnaitre(list(image), w, b), wanted)
+        expect(student.reconnaitre(list(image), deepcopy(w), b), wanted)

@@ -10,6 +10,7 @@ def test_measured_slope(agrees, rng):
     """
     drawn = (rng.uniform(-4, 4), 0.01)
     agrees("measured_slope", [(2, 0.1), (0, 1), (-1, 0.5), drawn])
+    agrees("sigmoid", [2])  # a reversed rise would make up for a sigmoid that was turned round
 
 
 def test_derivative(agrees, rng):
