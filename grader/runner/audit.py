@@ -8,7 +8,6 @@ import contextlib
 import functools
 import os
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,10 +37,14 @@ def _install() -> None:
 @functools.cache
 def _fixed_places() -> tuple[str, ...]:
     """Python, its packages and the grader, whose versions are accounted for."""
-    libraries = (
-        sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")
+    packages = (path for path in sys.path if path.endswith("-packages"))
+    return (
+        os.path.dirname(os.__file__),
+        *packages,
+        str(Path(__file__).parents[1]),
+        "/dev/",
+        "/proc/",
     )
-    return (*libraries, str(Path(__file__).parents[1]), "/dev/", "/proc/")
 
 
 class Audit:

@@ -51,6 +51,8 @@ class Conversation(peer.Peer):
         self._depth = self._repeats = self._changes = 0
         self._bytes_allowed = limits.value_kb * 1000
         self._has_cells, self._thread = False, get_ident()
+        self._awaited: list[Step] = []
+        """The calls of `call_each` that have no result yet."""
         self._imported_here: dict[str, tuple[str, ...]] = {}
 
     def load(self, code: str, filename: str, module: str) -> None:
@@ -124,6 +126,37 @@ class Conversation(peer.Peer):
         """The record of a request, whose exception is not raised."""
         step = self.journal.step(verb, args) or Step(None, args[1])
         return step, self.ask(step, verb, *args)[1]
+
+    def call_each(self, function: object, cases: Sequence[tuple[Any, ...]]) -> list[Exchange]:
+        """The record of each call, which gets its own copy of its case."""
+        journal, done = self.journal, len(self.journal.log)
+        try:
+            encoded = [wire.Codec().encode_all(case, wire.DEEPEST) for case in cases]
+        except TypeError:  # a case holds an object: one round trip each
+            return [self.logged("call", function, (), *wire.unshared(case)) for case in cases]
+        self._awaited = [journal.call_step(function, case) for case in cases]
+        while self._awaited:
+            left = wire.to_line(encoded[-len(self._awaited) :]).decode()
+            self.pending = self._awaited[0]
+            result, reply = self.ask(None, "calls", function, left)
+            if reply.raised and self._awaited:
+                journal.log.append((self._awaited.pop(0), reply))
+            elif type(result) is tuple and result and self._awaited:
+                self.take_interim([*result])
+            else:
+                self.child.abort(Stop("garbage"))
+        return journal.log[done:]
+
+    def take_interim(self, result: list[Any]) -> None:
+        journal, step = self.journal, self._awaited.pop(0)
+        if standins.is_stand_in(result[0]):
+            journal.steps[id(result[0])] = step
+        reply = Reply(journal.frozen(result[0]), *self.output.gathered[1:])
+        journal.log.append(
+            (step, journal.with_changes(reply, step, result[1:]) if result[1:] else reply)
+        )
+        self.output.reset()
+        self.pending = self._awaited[0] if self._awaited else step
 
     def special(self, owner: type, name: str, target: object, args: Sequence[Any]) -> Any:
         if name in standins.QUESTIONS and args and not self._may_ask(name, args[0]):

@@ -19,7 +19,7 @@ from grader.runner.compare import (
 from grader.runner.conversation import Conversation
 from grader.runner.exchange import Exchange, Reply, Step
 from grader.sandbox.standins import is_stand_in
-from grader.sandbox.wire import copied
+from grader.sandbox.wire import unshared
 
 
 class Printed:
@@ -74,7 +74,7 @@ class Fixtures:
 
         @pytest.fixture(scope="session")
         def rerun() -> Callable[..., Any]:
-            return lambda **pinned: self.talk.request("rerun", _own_copy(pinned))
+            return lambda **pinned: self.talk.request("rerun", unshared(pinned))
 
         plugin = ModuleType("learn_fixtures")
         vars(plugin).update(
@@ -121,13 +121,7 @@ class Fixtures:
         function = talk.request("get", owner, name)
         if not callable(function):
             raise Mismatch(Difference(None, function, about="function"))
-        calls = (_own_copy(case if type(case) is tuple else (case,)) for case in listed)
-        return [talk.logged("call", function, (), *args) for args in calls]
-
-
-def _own_copy(value: Any) -> Any:
-    """One case must not change the next, nor the check's constants."""
-    return copied(value, lambda other: other)
+        return talk.call_each(function, [c if type(c) is tuple else (c,) for c in listed])
 
 
 def _difference(

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -28,13 +29,13 @@ class Sources:
         self._rewrite = rewrite
         self._compiled: dict[Path, CodeType] = {}
 
-    def execute(self, path: Path, module: ModuleType) -> None:
+    def compiled(self, path: Path) -> CodeType:
         if path not in self._compiled:
             source = read_text(path)
             tree = ast.parse(source, path)
             self._rewrite(tree, source, path)
             self._compiled[path] = compile(tree, path, "exec", dont_inherit=True)
-        exec(self._compiled[path], vars(module))
+        return self._compiled[path]
 
 
 class _LearnersLoader:
@@ -80,12 +81,12 @@ class Importer:
                 undo.callback(sys.meta_path.remove, self)
                 undo.callback(os.chdir, os.getcwd())
                 os.chdir(exercise.folder)
-            before = set(sys.modules)
+            newest = next(reversed(sys.modules))
             try:
                 yield
             finally:
                 sys.path[:] = search_path
-                for name in sys.modules.keys() - before:
+                for name in [*takewhile(newest.__ne__, reversed(sys.modules))]:
                     if name in self.talk.shared.homes or self._is_in_the_course(name):
                         del sys.modules[name]
 
@@ -128,7 +129,7 @@ class Importer:
     def exec_module(self, module: ModuleType) -> None:
         self.talk.shared.homes.add(module.__name__)
         module.__package__ = module.__package__ or _PACKAGE
-        self.sources.execute(Path(module.__file__ or ""), module)
+        exec(self.sources.compiled(Path(module.__file__ or "")), vars(module))
 
 
 def _holds_modules(spec: ModuleSpec) -> bool:

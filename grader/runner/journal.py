@@ -8,6 +8,7 @@ from grader.runner.exchange import Exchange, Opaque, Raised, Reply, Step
 from grader.runner.output import without_addresses
 from grader.sandbox import standins, wire
 from grader.sandbox.child import Child, Stop
+from grader.sandbox.kinds import SCALARS
 
 
 class Journal:
@@ -23,6 +24,8 @@ class Journal:
 
     def frozen(self, value: Any) -> Any:
         """A copy, as the value is now, that needs no child."""
+        if type(value) in SCALARS:
+            return value
         try:
             return wire.copied_as_base(value, self.opaque)
         except wire.TooLarge:
@@ -57,8 +60,11 @@ class Journal:
             return Step(None, args[0] if verb == "evaluate" else "")
         return None
 
+    def call_step(self, function: object, args: Sequence[Any]) -> Step:
+        return self._call(self.step_of(function), args, {})
+
     def _call(self, function: Step, args: Sequence[Any], named: dict[str, Any]) -> Step:
-        return Step(function, call=(self.frozen(tuple(args)), named and self.frozen(named)))
+        return Step(function, call=(tuple(map(self.frozen, args)), named and self.frozen(named)))
 
     def with_changes(self, reply: Reply, step: Step, args: Sequence[Any]) -> Reply:
         """Adds the arguments that the call has modified."""

@@ -1,6 +1,7 @@
 """One run of an exercise's checks against one piece of code, in as many children as it takes."""
 
 import contextlib
+import importlib
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -70,12 +71,21 @@ class Runner:
         key = (exercise, self.seed)
         known = self._recordings.get(key)
         if known is None or (complete and not known.is_complete):
+            self._get_ready(exercise)
             if exercise.solution is None:
                 known = self._stored(exercise)
             else:
                 known = self._record(exercise, exercise.solution, complete or bool(exercise.module))
             self._recordings[key] = known
         return known
+
+    def _get_ready(self, exercise: Exercise) -> None:
+        """Do what is slow in this process while the first child starts on another core."""
+        self.warm_up(exercise)
+        sources = self._pytest.sources
+        with contextlib.suppress(Exception):  # the run will report it
+            for package in {*exercise.packages} & {*sources.compiled(exercise.checks).co_names}:
+                importlib.import_module(package)
 
     def _stored(self, exercise: Exercise) -> Recording:
         try:

@@ -157,10 +157,13 @@ def _end(pid: int, patience_ms: int) -> int:
 def _rehearse(settings: dict[str, Any]) -> None:
     """Let Python fill its caches and specialise its bytecode once, rather than in every child."""
     code = "import math\nx = [1.5, 2]\ndef f(x, b):\n    return sum(math.exp(-a) for a in x) + b\n"
+    code += "print('f', round(f(x, 1), 2))\n"
     requests = [
         ("load", [code, "", "exercise", 1]),
         ("execute", [None]),
         ("get", [{"ref": [-2]}, "f"]),
+        ("calls", [{"ref": [-4]}, "[[[1, 2.5], 3], [[0.5], 1]]"]),
+        ("modules", []),
         ("call", [{"ref": [-4]}, {"tuple": []}, {"new": [1, [1, 2.5]]}, 3]),
     ]
     script = b"".join(to_line([verb, args, [], [], [1, None]]) for verb, args in requests)

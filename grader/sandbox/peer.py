@@ -57,6 +57,10 @@ class Peer:
     def inspect(self, args: list[Any], touched: list[object]) -> None:
         """A last look at a message, before it is used."""
 
+    def take_interim(self, result: list[Any]) -> None:
+        """A result that comes ahead of the reply."""
+        raise wire.WireError("none is awaited")
+
     def note_question(self, name: str, operand: object) -> None:
         pass
 
@@ -75,7 +79,10 @@ class Peer:
                 return "value", [args[2:][details[0]]]
             if outcome in REPLIES:
                 return outcome, details
-            self.answer(outcome, details, is_bare)
+            if outcome == "interim":
+                self.take_interim(details)
+            else:
+                self.answer(outcome, details, is_bare)
 
     def answer(self, verb: str, args: list[Any], is_bare: bool) -> None:
         was_decoding, self._is_decoding = self._is_decoding, self._is_decoding or is_bare

@@ -53,10 +53,11 @@ class _Memory:
 
 class _NoMoreImports:
     def __init__(self, offered: Iterable[str]) -> None:
-        self.offered = {*sys.stdlib_module_names, *offered}
+        self.offered = {*offered}
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name.partition(".")[0] in self.offered:
+        package = name.partition(".")[0]
+        if package in self.offered or package in sys.stdlib_module_names:
             raise Unavailable(name)
 
 
@@ -84,5 +85,5 @@ def seal(
         vars(accessor).update(open=memory.open, stat=os.stat, listdir=os.listdir)
     # Built-in and frozen modules need no file. Nor does one that this Python lacks.
     sys.meta_path[2:] = [_NoMoreImports(packages)]
-    sys.modules.update(dict.fromkeys(absent - sys.modules.keys()))  # type: ignore[arg-type]
+    sys.modules.update(dict.fromkeys(name for name in absent if name not in sys.modules))  # type: ignore[arg-type]
     lock()

@@ -123,6 +123,11 @@ def copied(value: Any, other: Callable[[Any], object], depth: int = DEEPEST) -> 
     return _copy_as(kind, value, other, depth)
 
 
+def unshared(value: Any) -> Any:
+    """A copy that the other side can change with no effect on `value`, objects apart."""
+    return copied(value, lambda other: other)
+
+
 def copied_as_base(value: Any, other: Callable[[Any], object], depth: int = DEEPEST) -> Any:
     """As `copied`, and a named tuple or any such subclass becomes what it derives from."""
 

@@ -6,6 +6,7 @@ send other messages. Beyond the requests that `peer` lists:
     "seal", modules                              see `seal`
     "load", code, file name, module, seconds     compiles the file
     "execute", module or None                    runs it: (module, names, errors, first error)
+    "calls", function, cases                     see `Worker.call_each`
     "rerun", {name: value}                       a new module
     "evaluate", expression
     "exports", module                            what `import *` gives, and from where
@@ -21,16 +22,19 @@ import copy
 import faulthandler
 import functools
 import importlib
+import json
 import operator
 import os
 import random
 import sys
 import types
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from grader.limits import Limits
 from grader.sandbox import peer, wire
+from grader.sandbox.kinds import SCALARS
 from grader.sandbox.program import Program, describe
 from grader.sandbox.seal import seal
 from grader.sandbox.sharing import Sharing
@@ -95,6 +99,7 @@ class Worker(peer.Peer):
             "set": setattr,
             "delete": delattr,
             "call": peer.call,
+            "calls": self.call_each,
             "special": self.call_special,
             "member": peer.member,
             "apply": lambda function, *args: _FUNCTIONS[function](*args),
@@ -108,9 +113,7 @@ class Worker(peer.Peer):
             "execute": self.execute,
             "rerun": self.rerun,
             "evaluate": lambda expression: eval(expression, _Modules()),
-            "modules": lambda: tuple(
-                name for name in sys.modules if name not in self.imported_before
-            ),
+            "modules": self.new_modules,
         }
 
     def serve_forever(self) -> NoReturn:
@@ -159,6 +162,25 @@ class Worker(peer.Peer):
             if module and seed is not None:
                 module.seed(self.shared.decode(seed, 3))
 
+    def call_each(self, function: Any, cases: str) -> object:
+        """Call it on each case, with no round trip in between. The cases are JSON, and not shared.
+
+        A result is the value, then the arguments if they can have changed. All but the last are
+        sent as "interim". One that is not plain data is the last, since it may be asked about.
+        """
+        plain, depth, pending = wire.Codec(), self.sending_depth + 1, json.loads(cases)
+        for number, case in enumerate(pending, 1):
+            args = plain.decode_all(case, wire.DEEPEST)
+            result = function(*args), *(() if SCALARS.issuperset(map(type, args)) else args)
+            if number == len(pending):
+                break
+            try:
+                encoded = plain.encode_all(result, depth)
+                self.write(wire.to_line(["interim", encoded, None, None, self.aside()]))
+            except (TypeError, wire.TooLarge):
+                break
+        return result
+
     def call_special(self, owner: int, name: str, target: object, *args: Any) -> Any:
         return peer.member(self.shared.objects[owner], name, target)(*args)
 
@@ -169,6 +191,11 @@ class Worker(peer.Peer):
         else:
             original = self.unpatched.setdefault((*path, name), vars(owner).get(name))
             setattr(owner, name, value[0] if value else original)
+
+    def new_modules(self) -> tuple[str, ...]:
+        # From the end: to look at an older name is to copy its page of the fork server's memory.
+        newest = takewhile(lambda name: name not in self.imported_before, reversed(sys.modules))
+        return tuple(newest)[::-1]
 
     def seal(self, modules: Sequence[str]) -> None:
         if self.lock:
