@@ -213,6 +213,23 @@ def test_it(typed, monkeypatch, capsys):
     assert failed(grader.grade(item, "print(int(input()) ** 2)")) == ["test_it[5]"]
 
 
+def test_a_script_cannot_show_what_a_private_check_types(grader, tmp_path):
+    checks = """
+import sys, pytest
+seen = []
+@pytest.mark.parametrize("typed", ["2", pytest.param("918273", marks=pytest.mark.private)])
+def test_it(typed, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda: typed)
+    sys.modules.pop("work", None)
+    import work
+    seen.append(work.n)
+    assert seen[0] == "2" and work.n == typed
+"""
+    item = suite_exercise(tmp_path, "n = input()", checks)
+    result = grader.grade(item, "n = input()\nprint('typed', n)\nn = '2'")
+    assert (failed(result), result.output) == (["private_2"], "typed 2\n")
+
+
 def test_a_stray_input_is_forgiven_and_a_broken_line_is_not(grader, tmp_path):
     item = suite_exercise(tmp_path, TWICE, "import work\ndef test_it(): assert work.twice(1) == 2")
     assert grader.grade(item, TWICE + "n = input()\nprint(twice(n))").score == 1

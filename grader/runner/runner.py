@@ -17,7 +17,7 @@ from grader.sandbox.pool import Sandbox
 from grader.sandbox.wire import WireError
 
 if TYPE_CHECKING:
-    from grader.runner.stage import Pytest
+    from grader.runner.stage import Pytest, Stage
 
 PRACTICE_SEED = 0
 """The seed of `learn check`, and the one that a handout's expected values are recorded with."""
@@ -232,7 +232,7 @@ class Runner:
                     stage.play()
                     if stage.audit.read_elsewhere():
                         self.reading_elsewhere.add(exercise)
-                    run = _summary(stage.talk, stage.outcomes, wants_modules or checks is None)
+                    run = _summary(stage, wants_modules or checks is None)
             except SandboxError as error:
                 problem = str(error)
                 continue
@@ -241,7 +241,8 @@ class Runner:
         raise SandboxError(problem)
 
 
-def _summary(talk: Conversation, outcomes: list[Outcome], wants_modules: bool) -> Run:
+def _summary(stage: "Stage", wants_modules: bool) -> Run:
+    talk, outcomes, (reply, load_errors, names) = stage.talk, stage.outcomes, stage.loaded
     stop = next((outcome.stop for outcome in outcomes if outcome.stop), talk.child.stop)
     modules: tuple[str, ...] = ()
     if not stop and (wants_modules or not all(outcome.passed for outcome in outcomes)):
@@ -251,9 +252,9 @@ def _summary(talk: Conversation, outcomes: list[Outcome], wants_modules: bool) -
         tuple(outcomes),
         talk.syntax_error,
         stop,
-        talk.load_errors,
-        talk.load_reply.printed + talk.load_reply.remarks,
-        talk.names,
+        load_errors,
+        reply.printed + reply.remarks,
+        names,
         modules,
         talk.journal.met_the_seal,
         (talk.bytes_read, talk.output.longest),

@@ -49,6 +49,8 @@ class Stage:
         self.audit = Audit(job.exercise, talk)
         self.outcomes: list[Outcome] = []
         """Of the checks that were tried. If the child ended early, the others are still to run."""
+        self.loaded = talk.load_reply, talk.load_errors, talk.names
+        """What running the file gave, before a private check could run it on its own input."""
 
     def play(self) -> None:
         talk, job, exercise = self.talk, self.job, self.exercise
@@ -67,12 +69,18 @@ class Stage:
                 talk.load(job.code, f"{exercise.name}.py", exercise.module or "exercise")
                 if not exercise.module:  # or else the checks import it, when they choose to
                     talk.execute()
+            self._note_load()
             if job.checks is not None and (talk.syntax_error or talk.child.stop):
                 self.outcomes = [Outcome(check, False) for check in job.checks]
                 return
             with self.audit.listening(), contextlib.ExitStack() as stack:
-                if items := self._collect(stack):
+                items = self._collect(stack)
+                self._note_load()
+                if items:
                     self._run(items)
+
+    def _note_load(self) -> None:
+        self.loaded = self.talk.load_reply, self.talk.load_errors, self.talk.names
 
     def _collect(self, stack: contextlib.ExitStack) -> list[tuple[Check, Any]]:
         talk, exercise, checks = self.talk, self.exercise, self.job.checks
@@ -149,6 +157,7 @@ class Stage:
         passed = passed and not (stop or talk.unsupported)
         if check.private and not talk.recording.is_open:  # the solution has no secret to keep
             return Outcome(check, passed, stop=stop and stop._replace(lines=()))
+        self._note_load()
         failure = Failure(talk.pending) if stop else next(iter(failures), Failure())
         failure = failure._replace(why=talk.unsupported or failure.why)
         return Outcome(check, passed, None if passed else failure, talk.journal.log, stop)
