@@ -212,6 +212,12 @@ def test_add_refuses_files_that_do_not_match(tmp_path, template, solved, words):
     assert Course(tmp_path).names == []
 
 
+def test_each_example_of_a_body_earns_its_part(tmp_path, grader):
+    template = "def f(x):\n    ___\nprint(f(1), f(2), f(3), f(4))\n"
+    item = add(tmp_path, template, replaced(template, "___", "return x * x"))
+    assert grader.grade(item, item.template.fill(["return x * x - (x == 3)"])).score == 0.75
+
+
 def test_add_never_replaces_an_exercise(tmp_path):
     add(tmp_path, "x = ___", "x = 1")
     for name in ("it", "1_other"):

@@ -23,13 +23,19 @@ def first_checks(template: Template, answers: Sequence[str]) -> str:
     writer = _Writer(tree, lines, template.source)
     checks = dict(check for node in writer.with_blanks(tree.body) for check in writer.checks(node))
     header = _("Add the cases that matter: zero, empty, negative, one on each side of a limit.")
-    imports = "import pytest\n\n" if any(_PRIVATE in check for check in checks.values()) else ""
+    imports = "import pytest\n\n" if any("@pytest" in check for check in checks.values()) else ""
     return f"# {header}\n\n{imports}\n" + "\n\n".join(checks.values())
 
 
 def _check(name: str, fixtures: str, *body: str, mark: str = "") -> tuple[str, str]:
     lines = "".join(f"    {line}\n" for line in body)
     return name, f"{mark}def test_{name}({fixtures}):\n{lines}"
+
+
+def _case(arguments: list[str]) -> str:
+    if len(arguments) != 1:
+        return f"({', '.join(arguments)})"
+    return f"({arguments[0]},)" if arguments[0].startswith("(") else arguments[0]
 
 
 def _is_literal(node: ast.expr) -> bool:
@@ -71,7 +77,12 @@ class _Writer:
 
     def checks(self, node: ast.AST) -> Iterator[tuple[str, str]]:
         if isinstance(node, ast.FunctionDef):
-            yield _check(node.name, "agrees", *self._agrees(node.name, _parameters(node)))
+            cases = self._cases(node.name)
+            if len(cases) > 1:  # a check for each, so that a nearly right body earns a part
+                mark = f'@pytest.mark.parametrize("case", [{", ".join(cases)}])\n'
+                yield _check(node.name, "agrees, case", f'agrees("{node.name}", [case])', mark=mark)
+            else:
+                yield _check(node.name, "agrees", *self._agrees(node.name, _parameters(node)))
         elif isinstance(node, ast.ClassDef):
             yield from self._class_checks(node)
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
@@ -117,15 +128,13 @@ class _Writer:
             yield _check(title, "student, agrees", *create, *body)
 
     def _agrees(self, name: str, parameters: list[str], on: str = "") -> list[str]:
-        def case(arguments: list[str]) -> str:
-            if len(arguments) != 1:
-                return f"({', '.join(arguments)})"
-            return f"({arguments[0]},)" if arguments[0].startswith("(") else arguments[0]
-
-        if examples := self._examples(name) or ([] if parameters else [[]]):
-            return [f'agrees("{name}", [{", ".join(dict.fromkeys(map(case, examples)))}]{on})']
+        if cases := self._cases(name) or ([] if parameters else ["()"]):
+            return [f'agrees("{name}", [{", ".join(cases)}]{on})']
         advice = _("Write a few cases, the simplest first. Each one is: {case}")
-        return [f"# {advice.format(case=case(parameters))}", f'agrees("{name}", [{BLANK}]{on})']
+        return [f"# {advice.format(case=_case(parameters))}", f'agrees("{name}", [{BLANK}]{on})']
+
+    def _cases(self, name: str) -> list[str]:
+        return list(dict.fromkeys(map(_case, self._examples(name))))
 
     def _examples(self, name: str) -> list[list[str]]:
         """The arguments of each call to `name` that takes only values written out."""
