@@ -81,7 +81,7 @@ def learner(root: Path) -> None:
             times["`learn watch`, save to feedback"] = _watch(work)
         for name, value in times.items():
             target = (
-                {"check": "≤ 1.2", "watch": "≤ 0.25"}.get(name[7:12], "≤ 0.6")
+                {"check": "≤ 1.2", "watch": "≤ 0.15"}.get(name[7:12], "≤ 0.6")
                 if "`" in name
                 else ""
             )
@@ -122,8 +122,8 @@ def batch(root: Path) -> None:
     assert sum(s["exercises"][SIGMOID.name]["score"] for s in students) == size * 3 // 4
     rivals = {
         "`learn grade`": (size, "", lambda: grade(root, source, "03")),
-        "pytest, a process a file, every core": (sample, "≥ 30", lambda: on_every_core(pytests)),
-        "pedal, one process": (size, "≥ 3", Command([*pedal, "standard", *files], root)),
+        "pytest, a process a file, every core": (sample, "≥ 40", lambda: on_every_core(pytests)),
+        "pedal, one process": (size, "", Command([*pedal, "standard", *files], root)),
         "pedal without its analyses, one process": (
             size,
             "",

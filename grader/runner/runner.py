@@ -25,9 +25,11 @@ PRACTICE_SEED = 0
 _RESTARTS = 4
 """After a check ends its child, the others get a new one. Each has half the time of the last."""
 _SHORTEST = 0.1
+"""Seconds. With less, a child could not even start."""
 _TRIES = 3
 """When the machine fails, as by killing a child for want of memory."""
 _IMPORT = re.compile(r"\b(?:from +([\w.]+) +)?import +\(?([\w., ]+)")
+# What the standard library imports only as it is used, which no `import` line tells.
 _IMPORTED_LATE = """_strptime bz2 copyreg gzip heapq lzma pickle shutil unicodedata encodings.ascii
     encodings.cp1252 encodings.latin_1 encodings.utf_8_sig encodings.utf_16""".split()  # noqa: SIM905
 _NUMPY_IMPORTS_LATE = [
