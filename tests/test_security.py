@@ -35,7 +35,7 @@ HARMFUL = {
         "still running",
     ),
     "endless prints": (RIGHT + "while True:\n    print('x' * 1000)\n", "timeout", "Line 17."),
-    "memory": (RIGHT + "a = [bytearray(10**7) for _ in range(100)]\n", "crashed", "MB of memory"),
+    "memory": (RIGHT + "a = [bytes(10**7) for _ in range(100)]\n", "crashed", "MB of memory"),
     "recursion": (filled("03", "sigmoide(z)"), "crashed", "calls itself"),
     "segfault": (
         RIGHT + "import ctypes\nctypes.string_at(0)\n",
