@@ -98,8 +98,7 @@ class _Writer:
         result = self.grader.grade(handout, self.exercise.solution or "")
         if result.status != "passed":
             yield _("The solution fails in the handout: {why}").format(why=say(result.headline))
-        untouched = self.grader.trials.run(handout, handout.template.source)
-        if untouched.passed and not handout.module:
+        if not handout.module and self.grader.trials.run(handout, handout.template.source).passed:
             yield _("The untouched template passes the public checks. Add one that it fails.")
         for index, mistake in self.known:
             result = self.grader.grade(handout, self.exercise.solution_with(index, mistake.answer))

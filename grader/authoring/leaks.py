@@ -88,8 +88,7 @@ def _value_is_checked(
     exercise: Exercise, index: int, files: Mapping[str, Lexemes], recording: Recording
 ) -> bool:
     """In `capital = ___`, the value that a check expects of the variable is the answer itself."""
-    place = exercise.template.blanks[index].start
-    statement = next(s for s in exercise.template.statements if s.start <= place < s.end)
+    statement = exercise.template.statement_of(index)
     if statement.depth or statement.words[1:] != ("=", BLANK):
         return False
     answer, name = exercise.blanks[index].answer or "", statement.words[0]

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from grader.blanks.tokens import BLANK
 from grader.course.exercise import Exercise
 from grader.diagnosis.show import show_step
 from grader.i18n import _
@@ -107,7 +106,7 @@ def _public_calls(run: Run) -> dict[str, list[Exchange]]:
 
 
 def _first_blank(exercise: Exercise, function: str) -> int | None:
-    scopes = [s.scope for s in exercise.template.statements for word in s.words if word == BLANK]
+    scopes = (exercise.template.statement_of(i).scope for i in range(len(exercise.blanks)))
     return next((i for i, scope in enumerate(scopes) if scope[:1] == (function,)), None)
 
 

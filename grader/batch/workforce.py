@@ -52,9 +52,7 @@ def local_workforce(course_folder: Path, jobs: int | None, trust: bool) -> Itera
 def _warm_up(course_folder: Path, confinement: Confinement) -> None:
     """While the class is being listed, get ready for what is most likely to come."""
     course, grader = warm_grader(course_folder, 0, confinement)
-    exercise = course.exercise(course.names[0])
-    grader.runner.warm_up(exercise)
-    grader.runner.checks(exercise)
+    grader.runner.get_ready(course.exercise(course.names[0]))
 
 
 def accept_confinement(confinement: Confinement, reason: str, trust: bool) -> Confinement:

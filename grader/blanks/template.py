@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grader.blanks.statements import statements_of
+from grader.blanks.statements import Statement, statements_of
 from grader.blanks.tokens import BLANK, column_at
 
 
@@ -22,6 +22,10 @@ class Template:
             for token in statement.tokens
             if token.word == BLANK
         ]
+
+    def statement_of(self, blank: int) -> Statement:
+        place = self.blanks[blank].start
+        return next(s for s in self.statements if s.start <= place < s.end)
 
     def fill(self, answers: Sequence[str]) -> str:
         return substitute(self.source, zip(self.blanks, answers, strict=True))

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Iterable
 
 from grader.blanks.align import Change, align
-from grader.blanks.statements import Statement
 from grader.blanks.template import Span, Template, answer_at, substitute
 from grader.blanks.tokens import BLANK, column_at, line_at, program_of, words
 from grader.course.exercise import Exercise
@@ -50,15 +49,11 @@ class Attempt:
     def in_altered_functions(self) -> list[int]:
         """A renamed parameter or variable would break the reference answers to these."""
         scopes = {change.given.scope for change in self.alignment.changes}
-        return [i for i in self.spans if self._statement_of(i).scope in scopes]
-
-    def _statement_of(self, index: int) -> Statement:
-        place = self.template.blanks[index].start
-        return next(s for s in self.template.statements if s.start <= place < s.end)
+        return [i for i in self.spans if self.template.statement_of(i).scope in scopes]
 
     def is_block(self, index: int) -> bool:
         """Whether the blank stands for statements."""
-        return self._statement_of(index).words == (BLANK,)
+        return self.template.statement_of(index).words == (BLANK,)
 
     @property
     def units(self) -> list[tuple[int, ...]]:

@@ -73,7 +73,7 @@ class Runner:
         key = (exercise, self.seed)
         known = self._recordings.get(key)
         if known is None or (complete and not known.is_complete):
-            self._get_ready(exercise)
+            self.get_ready(exercise)
             if exercise.solution is None:
                 known = self._stored(exercise)
             else:
@@ -81,7 +81,7 @@ class Runner:
             self._recordings[key] = known
         return known
 
-    def _get_ready(self, exercise: Exercise) -> None:
+    def get_ready(self, exercise: Exercise) -> None:
         """Do what is slow in this process while the first child starts on another core."""
         self.warm_up(exercise)
         sources = self._pytest.sources
