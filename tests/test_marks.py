@@ -202,6 +202,18 @@ def test_a_module_that_only_a_private_check_needs_is_there(make, grader):
     assert grader.grade(item, item.template.fill([body])).status == "passed"
 
 
+def test_a_fixture_imported_from_a_helper_starts_afresh(make, grader):
+    helper = "import pytest\nLEFT = iter([1, 2])\n@pytest.fixture\ndef cases(): return [*LEFT]\n"
+    checks = """import os, sys
+sys.path.insert(0, os.path.dirname(__file__))
+from spent import cases
+def test_it(student, cases):
+    assert all(student.f(x) == x for x in cases)
+"""
+    item = make("def f(x):\n    return ___\n", ["x"], checks, beside={"spent.py": helper})
+    assert [grader.grade(item, item.template.fill([n])).score for n in "123"] == [0, 0, 0]
+
+
 def test_a_private_check_may_build_on_a_public_one(make, grader):
     checks = one_check_each("f", [1]) + "@pytest.mark.private\n"
     template = "seen = []\ndef f(x):\n    ___\n"

@@ -207,7 +207,9 @@ def _are_simple(items: list[Any], module: ModuleType) -> bool:
         )
         if item.cls or not marks <= {"parametrize", *_OUR_MARKS} or "subtests" in fixtures:
             return False
-        if any(each.func.__module__ == module.__name__ for each in definitions):
+        if not all(
+            each.func.__module__.startswith(("grader.", "_pytest.")) for each in definitions
+        ):
             return False
         try:
             item.parameters = wire.dumps(_parameters(item))
